@@ -12,7 +12,7 @@ from lecture_lib.plots.style import INK, MUTED
 
 
 def one_map() -> Picture:
-    """The course's classifiers along three dials."""
+    """The course's classifiers along three choices."""
     stops = [
         (0.9, 0.95, "1-NN", "all examples"),
         (2.7, 0.95, "prototypes", "a few per class"),
@@ -50,7 +50,7 @@ def one_map() -> Picture:
         "classifier beside LDA, and the discrete chains beside naive Bayes."
     )
     return diagram(
-        "Three dials connect the classifiers that we have met so far", description, draw, (10, 4.8)
+        "Three choices connect the classifiers that we have met so far", description, draw, (10, 4.8)
     )
 
 

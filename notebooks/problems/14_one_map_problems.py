@@ -77,7 +77,7 @@ def draw_regions(ax: Axes, X: np.ndarray, y: np.ndarray, names: list[str]) -> No
         inset.spines[:].set_visible(True)
 
 
-@kind("Which classifier drew these regions?", minutes=3, section="Three dials")
+@kind("Which classifier drew these regions?", minutes=3, section="Three choices")
 def which_classifier(rng: Generator) -> Problem:
     X, y = two_clouds(rng)
     models = {name: make().train(X, y) for name, make in MODELS.items()}
@@ -123,7 +123,7 @@ def which_classifier(rng: Generator) -> Problem:
     return Problem(text, [ask(first), ask(last)], picture=lambda: plots.Picture(panel), alt=alt, data=data)
 
 
-@kind("A round of k-means, and the prototypes' border", minutes=5, section="The last dial: prototypes")
+@kind("A round of k-means, and the prototypes' border", minutes=5, section="The third choice: prototypes")
 def k_means_round(rng: Generator) -> Problem:
     left = np.sort(rng.choice(np.arange(1, 9), pick(rng, [2, 4]), replace=False))
     right = np.sort(rng.choice(np.arange(14, 26), 6 - len(left), replace=False))

@@ -16,7 +16,7 @@ CLAIMS = {
         0 < lead < 0.02 for lead in (results["l1"] - results["l2"]).mean(axis=1)
     ),
     "the result varies between the folds by more than the gain": lambda gain: (
-        gain["at most 2,000"].std() > max(g.mean() for g in gain.values())
+        gain["2,000 images"].std() > max(g.mean() for g in gain.values())
     ),
     "That is far above 50%": lambda leaky: leaky > 0.65,
     "The accuracy is near 50% again": lambda sealed: abs(sum(sealed) / 5 - 0.5) < 0.07,

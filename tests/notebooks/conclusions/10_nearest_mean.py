@@ -6,8 +6,8 @@ def gaps(errors):
 
 
 CLAIMS = {
-    "This is lesson 09's classifier": lambda rung_1, probes, priors, means, variances, naive: np.array_equal(
-        rung_1(probes, priors, means, variances), naive.predict(probes)
+    "This is lesson 09's classifier": lambda naive_bayes_rule, probes, priors, means, variances, naive: (
+        np.array_equal(naive_bayes_rule(probes, priors, means, variances), naive.predict(probes))
     ),
     "What remains is linear": lambda probes, W, b, shared: np.array_equal(
         (probes @ W.T + b).argmax(axis=1), shared.predict(probes)
