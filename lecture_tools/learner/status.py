@@ -4,9 +4,8 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from nbformat import NotebookNode
-
 from ..notebook import files
+from ..notebook.cell_output import printed
 from ..notebook.make_sheet import TEXT_STUB, role
 from .course_copy import intended_copy, is_copy
 from .saved_notebook import read_saved
@@ -77,11 +76,6 @@ def read_status(path: Path) -> SheetStatus:
         if role(cell, "solution") and role(cell, "grade"):
             sheet.written.append(cell.source.strip() not in ("", *TEXT_STUB))
     return sheet
-
-
-def printed(cell: NotebookNode) -> str:
-    outputs = cell.get("outputs", [])
-    return "".join(output.get("text", "") for output in outputs if output.get("name") == "stdout")
 
 
 def table_row(sheet: SheetStatus) -> list[str]:

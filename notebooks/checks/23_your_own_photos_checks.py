@@ -56,6 +56,11 @@ def sorted_at(distances: Array, percent: int, *, index: Any) -> float:
     return np.sort(distances)[index(len(distances) * percent / 100)]
 
 
+def divided_first(distances: Array, percent: int) -> float:
+    """One division and one product give the same last digit on every processor."""
+    return np.sort(distances)[math.ceil(percent / 100 * len(distances)) - 1]
+
+
 def different(rng: Rng, count: int) -> Array:
     return floats(1 + rng.permutation(4 * count)[:count])
 
@@ -72,6 +77,7 @@ def threshold_cases(rng: Rng) -> Cases:
     yield "there is a single distance", different(rng, 1), 95
     yield "67% is barely more than two of the three distances", different(rng, 3), 67
     yield "33% is barely less than one of the three distances", different(rng, 3), 33
+    yield "28% is exactly 7 of the 25 distances", different(rng, 25), 28
 
 
 def nearest_or_none(
@@ -225,6 +231,12 @@ EXERCISES = [
                 "when the percentage is exactly k distances, you accept k + 1. Round the number up, which "
                 "leaves a whole number as it is, and then subtract 1 to get the index.",
                 partial(sorted_at, index=int),
+            ),
+            (
+                "a rounding error makes you accept one distance too many. In floating point, "
+                "`28 / 100 * 25` is slightly more than 7. Multiply by the number of distances first, and "
+                "then divide by 100.",
+                divided_first,
             ),
             (
                 "you pick from the distances as they are given. Sort them first.",

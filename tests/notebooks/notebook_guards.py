@@ -29,9 +29,6 @@ def guards(notebook):
     folder = notebook.path.parent.name
     if folder == "exercises":  # Sheets are handed out without outputs or conclusions.
         return
-    if notebook.path.name == "practice.ipynb":  # It is no lesson, and draws no conclusions.
-        yield StoredOutputs.from_parent(notebook, name="stored outputs", uncompared=())
-        return
     claims = HERE / "conclusions" / f"{notebook.path.stem}.py"
     listed = runpy.run_path(str(claims)) if claims.exists() else {}
     quotes = listed.get("CLAIMS", {})

@@ -107,8 +107,8 @@ def other_versions(cells: list[NotebookNode], test: int, tested: list[NotebookNo
 def stray_answers(cells: list[NotebookNode], index: int) -> list[NotebookNode]:
     """The cells that may hold the answer to the untouched written question at `index`.
 
-    These are the cells that were added next to it. If there are none, it is any prose further down that
-    does not stand next to another written question.
+    These are the cells that were added next to it. If there are none, it is any prose from the start
+    of this question onward that does not stand next to another written question.
     """
     if beside := added_beside(cells, index):
         return beside
@@ -116,7 +116,16 @@ def stray_answers(cells: list[NotebookNode], index: int) -> list[NotebookNode]:
     for place, cell in enumerate(cells):
         if is_written(cell):
             taken += added_beside(cells, place)
-    return [cell for cell in cells[index:] if is_added(cell) and is_prose(cell) and cell not in taken]
+    onward = cells[start_of_question(cells, index) :]
+    return [cell for cell in onward if is_added(cell) and is_prose(cell) and cell not in taken]
+
+
+def start_of_question(cells: list[NotebookNode], index: int) -> int:
+    """Where the cells that lead to the answer at `index` begin: after the answer or test before it."""
+    for place in reversed(range(index)):
+        if role(cells[place], "solution") or role(cells[place], "grade"):
+            return place + 1
+    return 0
 
 
 def added_beside(cells: list[NotebookNode], index: int) -> list[NotebookNode]:

@@ -64,10 +64,6 @@ class Executor(Execute):
         return None
 
 
-def printed(cell: NotebookNode) -> str:
-    return "".join(output.get("text", "") for output in cell.outputs)
-
-
 def error_in(cell: NotebookNode) -> str:
     """The cell's first error, as in "NameError: name 'x' is not defined", or an empty string."""
     for output in cell.get("outputs", []):

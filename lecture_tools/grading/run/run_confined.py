@@ -11,13 +11,14 @@ from nbgrader.utils import determine_grade
 
 from lecture_lib.checks.remote.ask_grader import VARIABLE
 from lecture_lib.checks.runner import NOT_ATTEMPTED
+from lecture_tools.notebook.cell_output import printed
 from lecture_tools.notebook.make_sheet import role, without_secrets
 
 from .. import data_files
 from ..assignments import Assignment, grade_id, is_test
 from ..code_analysis import plain
 from ..intake.student_cells import is_added
-from .cell_executor import Executor, error_in, printed
+from .cell_executor import Executor, error_in
 from .confined_kernel import confined_kernel
 from .judge_link import JUDGES, Findings, JudgeLink
 from .kernel_settings import SAME_EVERYWHERE

@@ -19,6 +19,7 @@ from nbgrader.utils import determine_grade
 
 from lecture_lib.checks.runner import NOT_ATTEMPTED
 from lecture_lib.checks.short_cause import BORROWS, UNKNOWN, raises
+from lecture_tools.notebook.cell_output import printed
 from lecture_tools.notebook.execute import running_kernel
 from lecture_tools.notebook.files import write_file
 from lecture_tools.notebook.make_sheet import role, without_secrets
@@ -26,7 +27,7 @@ from lecture_tools.notebook.make_sheet import role, without_secrets
 from ..assignments import Assignment, grade_id, is_test
 from ..code_analysis import defined, definitions, imports
 from . import watchdog
-from .cell_executor import Executor, error_in, printed
+from .cell_executor import Executor, error_in
 from .kernel_settings import SAME_EVERYWHERE
 
 MOST_STOPS = 10

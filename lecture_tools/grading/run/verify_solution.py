@@ -7,8 +7,10 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbgrader.utils import determine_grade
 
+from lecture_tools.notebook.cell_output import printed
+
 from ..assignments import Assignment, grade_id, is_test
-from .cell_executor import error_in, printed
+from .cell_executor import error_in
 from .run_confined import ConfinedRunner
 from .run_sheet import Runner
 from .sandbox import Sandbox

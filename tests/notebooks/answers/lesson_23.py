@@ -41,10 +41,11 @@ def few_of_each(y, order, n):
     ("math.ceil", "round", "nearest whole number"),
     ("count - 1", "count", "one distance too many"),
     ("math.ceil", "1 + int", "exactly k distances"),
+    ("percent * len(distances) / 100", "percent / 100 * len(distances)", "a rounding error"),
     ("sorted(distances)", "distances", "Sort them first"),
 )
 def accepting_threshold(distances, percent):
-    count = math.ceil(percent / 100 * len(distances))
+    count = math.ceil(percent * len(distances) / 100)
     return sorted(distances)[count - 1]
 
 
