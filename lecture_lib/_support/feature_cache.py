@@ -29,7 +29,8 @@ def describe_once(describe: Describe, images: np.ndarray, *, recipe: bytes, batc
     rows = stored_rows(folder, set(keys))
     position = {key: n for n, key in enumerate(keys) if key not in rows}
     new = list(position)
-    with tqdm(desc="Features", total=len(new), unit="image", disable=len(new) < PROGRESS_FROM) as progress:
+    hidden = {"disable": True} if len(new) < PROGRESS_FROM else {}  # False would overrule TQDM_DISABLE.
+    with tqdm(desc="Features", total=len(new), unit="image", **hidden) as progress:
         for start in range(0, len(new), IMAGES_PER_FILE):
             part = new[start : start + IMAGES_PER_FILE]
             features = in_batches(describe, images[[position[key] for key in part]], batch_size)

@@ -18,6 +18,8 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 KERNELSPEC = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 # A backend chosen for scripts would send a notebook's figures to a window, or nowhere.
 PERSONAL = ("MPLBACKEND", "PYTHONSTARTUP", "PYTHONWARNINGS", "PYTHONOPTIMIZE")
+# Nobody watches these kernels, and a stored progress bar would show the speed of the machine.
+NO_PROGRESS_BARS = {"TQDM_DISABLE": "1"}
 
 
 @contextlib.contextmanager
@@ -63,7 +65,7 @@ def execute(notebook: NotebookNode, path: Path, dataset: str) -> None:
     started = time.perf_counter()
     try:
         # Cell by cell, since NotebookClient.execute reports Ctrl-C as a dead kernel.
-        with running_kernel(client, path.parent, dataset):
+        with running_kernel(client, path.parent, dataset, NO_PROGRESS_BARS):
             for number, cell in code.items():
                 before = time.perf_counter()
                 client.execute_cell(cell, number - 1, execution_count=client.code_cells_executed + 1)
