@@ -1,11 +1,12 @@
 """Bringing a learner's copy up to date, and telling them what has happened to their files."""
 
+import glob
 from pathlib import Path
 
 from nbformat import NotebookNode
 
 from ..notebook import files
-from .course_copy import Copy
+from .course_copy import Copy, free_name
 from .renew_cells import has_old_order, missed_corrections
 from .saved_notebook import read_saved
 
@@ -100,10 +101,9 @@ def recover(path: Path) -> Path | None:
     if not checkpoint.is_file() or damage(checkpoint):
         return None
     content = checkpoint.read_bytes()
-    number = 1
-    while (recovered := path.with_stem(f"{path.stem}.recovered-{number}")).exists():
-        if recovered.read_bytes() == content:
-            return recovered
-        number += 1
+    for earlier in path.parent.glob(f"{glob.escape(path.stem)}.recovered-*.ipynb"):
+        if earlier.read_bytes() == content:
+            return earlier
+    recovered = free_name(path, "recovered")
     files.write_file(recovered, content)
     return recovered
