@@ -33,7 +33,7 @@ def curves(
 
     `log` holds "x", "y" or both. `levels` are named horizontal lines, `mark` is a vertical one, and
     `limits` fix the vertical range. An x of strings is spaced evenly. With `classes`, the curves are
-    classes 0, 1, …
+    classes 0, 1, … A NaN within a series breaks its line.
     """
     x = np.asarray(x)
     names = x.tolist() if x.dtype.kind == "U" else [number(value) for value in x]
@@ -80,7 +80,7 @@ def curves(
     sentences = [f"A plot of {labels[1]} against {labels[0]}, from {names[0]} to {names[-1]}."]
     for name, values in repeats.items():
         mean = values.mean(axis=1)
-        turns = [f", {verb} {show(v)}" for verb, v in (("peaks at", mean.max()), ("dips to", mean.min()))]
+        turns = [f", peaks at {show(np.nanmax(mean))}", f", dips to {show(np.nanmin(mean))}"]
         turns = [turn for turn in turns if turn.split()[-1] not in (show(mean[0]), show(mean[-1]))]
         sentences.append(f"{name}: starts at {show(mean[0])}{''.join(turns)} and ends at {show(mean[-1])}.")
     legend = legend if len(legend) > 1 else []

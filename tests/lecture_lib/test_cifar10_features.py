@@ -33,7 +33,8 @@ def test_lesson_17_quotes_what_it_prints_on_cifar10(monkeypatch):
     quoted = np.array(re.findall(r"(\d+)%", cells["cifar"].source), float) / 100
     np.testing.assert_allclose(np.ravel(list(variables["scores"].values())), quoted, atol=0.007)
     right = {name: row[0] for name, row in variables["ablations"].items()}
-    assert "whitening is worth about seven points, and k-means about four" in cells["cifar-notes"].source
+    claim = "whitening adds about seven percentage points, and k-means about four"
+    assert claim in cells["cifar-notes"].source
     assert right["all parts"] - right["no whitening"] == pytest.approx(0.07, abs=0.011)
     assert right["all parts"] - right["no k-means"] == pytest.approx(0.04, abs=0.011)
 

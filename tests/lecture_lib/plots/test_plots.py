@@ -91,6 +91,11 @@ def test_every_level_is_drawn_and_named():
     assert [text.get_text() for text in figure.legends[0].get_texts()] == ["a", *levels]
 
 
+def test_a_broken_curve_is_described_by_its_numbers():
+    picture = plots.curves([1, 2, 2, 3, 4], {"a": [1, 5, np.nan, 0, 2]}, title="", labels=("x", "y"))
+    assert "starts at 1, peaks at 5, dips to 0 and ends at 2" in picture.alt
+
+
 def test_twenty_classes_or_curves_all_look_different():
     plane = plots.plane(np.arange(40).reshape(20, 2), range(20), title="")
     curves = plots.curves([1, 2], {str(i): [i, i] for i in range(20)}, title="", labels=("x", "y"))

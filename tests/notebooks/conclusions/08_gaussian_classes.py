@@ -23,7 +23,7 @@ CLAIMS = {
     ),
     "The library names the cause: too few examples": lambda refusal: "needs at least 785" in refusal,
     "each class has more than $D$": lambda data: np.bincount(data.y_train).min() > 784,
-    "black in every image of a class": lambda constant: np.count_nonzero(constant) >= 5,
+    "near the edge are black in every image": lambda constant: np.count_nonzero(constant) >= 5,
     "far above the nearest mean of lesson 06, but still below 1-NN": lambda score: 0.75 < score < 1615 / 2000,
     "the shirt goes from dark to bright": lambda longest: longest[0].sum() > 0.95 * np.abs(longest[0]).sum(),
     "The variance is (9 + 1 + 1 + 0 + 25)/5 = 7.2": lambda sample: np.isclose(sample.var(), 7.2),

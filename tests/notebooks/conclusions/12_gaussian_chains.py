@@ -49,6 +49,11 @@ CLAIMS = {
         neighbors_agree(imagine(1, 100), 2) > 0.7 > 0.2 > neighbors_agree(imagine(1, 100), 1)
     ),
     "light or dark as a whole": lambda imagine: neighbors_agree(imagine(28, 100), 1) > 0.7,
+    "the streaks hardly change": lambda imagine: neighbors_agree(imagine(14, 100), 1) < 0.2,
+    "most of the streaks disappear": lambda imagine: neighbors_agree(imagine(24, 100), 1) > 0.7,
+    "little changes again": lambda imagine: (
+        abs(neighbors_agree(imagine(56, 100), 1) - neighbors_agree(imagine(28, 100), 1)) < 0.03
+    ),
     "the best order grows with the data": lambda best: [b[0] for b in best.values()] == [1, 56, "full"],
     "the full model wins at every size": lambda best: all(b[1] == "full" for b in best.values()),
     "the lowest likelihood of all": lambda results: results[50][:, 0].argmin() == 5,

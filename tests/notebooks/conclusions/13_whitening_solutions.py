@@ -4,7 +4,7 @@ CLAIMS = {
     "The second and third rows are one classifier": lambda answers: np.array_equal(
         answers["by Mahalanobis distance"], answers["after whitening"]
     ),
-    "The last two are also one": lambda answers: np.array_equal(
+    "The last two rows are also one": lambda answers: np.array_equal(
         answers["your W and b"], answers["the library's LDA"]
     ),
     "the log priors, which are nearly equal here": lambda counts: np.ptp(np.log(counts)) < 0.25,

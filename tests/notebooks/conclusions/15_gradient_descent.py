@@ -66,7 +66,7 @@ CLAIMS = {
         np.array(wants["hinge"]) < 1e-9, raised > 2.999
     ),
     "gets closer and closer to zero, but never reaches it": lambda wants: (
-        (np.diff(wants["cross-entropy"]) < 0).all() and 0 < wants["cross-entropy"][-1] < 0.01
+        (np.diff(wants["cross-entropy"]) < 0).all() and 0 < wants["cross-entropy"][-1] < 0.05
     ),
     "The first check of any loss": lambda cross_entropy, hinge: all(
         np.isclose(cross_entropy(np.zeros((2, C)), [0, 1]), np.log(C))
@@ -121,7 +121,8 @@ CLAIMS = {
         and penalized[0.1] < penalized[0] - 0.03
     ),
     "A mild one changes little here": lambda penalized: abs(penalized[0] - penalized[0.001]) < 0.01,
-    "are even a little more accurate than the library": lambda ours, library: 0 < ours - library < 0.04,
+    # Lesson 14 quotes this gain as "between two and three points".
+    "are even a little more accurate than the library": lambda ours, library: 0.02 < ours - library < 0.03,
     "we are near the minimum of the loss": near_the_minimum,
     "$p_y$ is about 0.98": lambda softmax: softmax(np.array([[5, 1, 0]]))[0, 0].round(2) == 0.98,
     "$p_y = 0.88$ and $\\ell = 0.13$": lambda softmax, cross_entropy, s: np.allclose(

@@ -35,7 +35,7 @@ CLAIMS = {
     "five folds that are stratified too": lambda rounds, y, train: (
         np.ptp([np.bincount(y[train[fold]]) for _, fold in rounds(len(train))], axis=0).max() <= 1
     ),
-    "the Gentoos have the longest flippers, and bill length separates the other two": lambda telling: (
+    "flippers (wings), and the length of the bill (beak) separates the other two": lambda telling: (
         telling[:2] == ["flipper_length_mm", "bill_length_mm"]
     ),
     "the units cancel": lambda units: all(units[m][0] == units[m][1] for m in ("naive Bayes", "LDA")),

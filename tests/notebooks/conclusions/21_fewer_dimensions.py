@@ -77,7 +77,7 @@ CLAIMS = {
     "keeping the most variance and losing the least are the same goal": kept_plus_lost_is_constant,
     "This direction has variance 30": the_worked_example,
     "It finds the same angle as turning the line": lambda printed: np.ptp(printed(r"(\d+)°")) == 0,
-    "$z_1$ is large for bright tops, and small for dark shoes": the_first_two_directions,
+    "$z_1$ is large for bright shirts and coats, and small for dark shoes": the_first_two_directions,
     "The later directions hold finer and finer details": lambda U: (
         np.diff([np.diff(U[:, i].reshape(28, 28)).std() for i in (0, 9, 49, 199)]) > 0
     ).all(),
@@ -113,7 +113,7 @@ CLAIMS = {
     "the nearest mean in Fisher's $C - 1$ directions is LDA": lambda nearest, F_val, lda, X_val: (
         np.array_equal(nearest.predict(F_val), lda.predict(X_val))
     ),
-    "set the trousers and the shoes far apart from the rest": trousers_and_shoes_stand_apart,
+    "separate the trousers and most shoes from the rest": trousers_and_shoes_stand_apart,
     "At both sizes, Fisher's directions are better": lambda contest: all(
         fisher > pca + 0.03 for pca, fisher, _ in contest.values()
     ),

@@ -142,7 +142,7 @@ CLAIMS = {
     "almost the whole plane gets class −1": lambda narrow_alpha, narrow_score, isles_y, new_isles: (
         narrow_alpha @ isles_y < 0 and isles_y.sum() < 0 and np.mean(narrow_score(new_isles) < 0) > 0.9
     ),
-    "typically about 10 apart": lambda X: 9 < np.median(pdist(X[:300])) < 11,
+    "is typically about 10": lambda X: 9 < np.median(pdist(X[:300])) < 11,
     "not much better than guessing": lambda rows: max(rows["width 1"]) < 0.6,
     "A width of 2 works with a weak penalty, and fails with a strong one": lambda validation: (
         validation[2, 0.0001] > 0.8 and validation[2, 0.01] < 0.6

@@ -100,7 +100,7 @@ CLAIMS = {
         np.mean([{a, t} <= SHOES or {a, t} <= GARMENTS for a, t in zip(answers, truth) if a != t]) > 0.8
     ),
     "The rule rejects every cat, and only a few of the known images": lambda far, threshold: (
-        far["the cat"].min() > threshold and 0 < np.mean(far["known classes"] > threshold) <= 0.06
+        far["six cat pictures"].min() > threshold and 0 < np.mean(far["known classes"] > threshold) <= 0.06
     ),
     "it accepts the ankle boots, because they lie near the mean of another kind of shoe": (
         lambda far, threshold, Z, y, Z_test, y_test, names: (
