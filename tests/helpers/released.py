@@ -7,8 +7,8 @@ import sys
 import zipfile
 from pathlib import Path
 
-FIRST, SECOND = "6daa305", "c45251f"
-RELEASES = [FIRST, SECOND]
+FIRST, SECOND, THIRD = "6daa305", "c45251f", "f180f4a"
+RELEASES = [FIRST, SECOND, THIRD]
 
 
 def unpack(folder, commit=FIRST):
