@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from lecture_engine.resources import bundled
 from lecture_lib import (
     Dataset,
     DiscreteBayes,
@@ -20,7 +21,6 @@ from lecture_lib import (
     load_speech,
     plots,
 )
-from lecture_lib._support.resources import bundled
 
 from .pages import DOCS, Rows, print_table, write_between_markers
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from runpy import run_path
 from types import SimpleNamespace
 
-from .._support.resources import bundled
+from lecture_engine.resources import bundled
+
 from .exercise import Exercise
 
 CARRIED: dict[str, Exercise] = {}  # What a teacher's sheet has brought along.

@@ -4,8 +4,9 @@ import json
 
 import numpy as np
 
+from lecture_engine.resources import bundled
+
 from .._support.inputs import whole_number
-from .._support.resources import bundled
 from .dataset import Dataset
 
 FASHION = (

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from .._support.resources import bundled
+from lecture_engine.resources import bundled
 
 
 def load_table(

@@ -3,7 +3,8 @@
 from runpy import run_path
 from typing import Any
 
-from .._support.resources import bundled
+from lecture_engine.resources import bundled
+
 from .charts import bars, curves, densities, histograms
 from .matrices import matrix, numbers, sequences
 from .picture import Panel, Picture, side_by_side

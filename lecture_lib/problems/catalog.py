@@ -5,7 +5,8 @@ from functools import cache
 from pathlib import Path
 from runpy import run_path
 
-from .._support.resources import bundled
+from lecture_engine.resources import bundled
+
 from .drawing import Kind, describe, place_in
 
 FILES = "[!.]*_problems.py"

@@ -7,7 +7,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from lecture_lib._support.resources import bundled
+from lecture_engine.resources import bundled
 from lecture_lib.checks.exercise import fingerprint
 from lecture_lib.checks.find_exercise import read_table
 from lecture_lib.checks.packed_checks import pack

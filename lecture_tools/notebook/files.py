@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from lecture_lib._support import resources
+from lecture_engine import resources
 
 CODE_FOLDERS = {"checks", "diagrams", "problems"}  # The library reads these where they are installed.
 PRACTICE = "practice.ipynb"  # It stands beside the lessons, but is none.

@@ -10,7 +10,7 @@ import jinja2
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
-from lecture_lib._support import resources
+from lecture_engine import resources
 
 from ..notebook import files
 from ..notebook.make_sheet import without_secrets

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from matplotlib.axes import Axes
 
-from lecture_lib._support import resources
+from lecture_engine import resources
 from lecture_lib.plots import Picture
 from lecture_lib.plots.diagrams import GREEN, PURPLE, RED, diagram, node
 from lecture_lib.plots.style import CLASS_COLORS, INK, MUTED, SERIES, shorten

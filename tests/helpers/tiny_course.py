@@ -5,7 +5,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 
-from lecture_lib._support import resources
+from lecture_engine import resources
 
 
 @pytest.fixture

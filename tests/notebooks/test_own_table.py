@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from sklearn import datasets, metrics
 
-from lecture_lib._support.resources import bundled
+from lecture_engine.resources import bundled
 
 pytestmark = pytest.mark.slow
 

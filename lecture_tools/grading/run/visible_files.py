@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import lecture_lib
-from lecture_lib._support.resources import bundled
+from lecture_engine.resources import bundled
 
 LIBRARY = Path(lecture_lib.__file__).resolve().parent
 PROGRAM_FOLDERS = ["bin", "sbin", "lib", "lib32", "lib64", "libexec"]

@@ -5,7 +5,7 @@ from importlib import import_module
 
 import pytest
 
-from lecture_lib._support.resources import bundled
+from lecture_engine.resources import bundled
 
 RELEASED = {
     "": "Exercise Unsure as_classifier carry check hard load_gearboxes progress solved verify",

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from lecture_engine.resources import bundled
 from lecture_lib import check
-from lecture_lib._support.resources import bundled
 from lecture_lib.checks import Unsure, carry, find_exercise, verify
 from lecture_lib.checks.exercise import call, fingerprint
 from lecture_lib.checks.explain_verdict import feedback

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from lecture_engine.resources import bundled
 from lecture_lib import load_cat, load_cifar10_templates, load_dataset, load_speech, toy
-from lecture_lib._support.resources import bundled
 
 
 def test_fashion():

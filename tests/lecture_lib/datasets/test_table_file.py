@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
+from lecture_engine.resources import bundled
 from lecture_lib import load_table
-from lecture_lib._support.resources import bundled
 
 pytestmark = pytest.mark.filterwarnings("error")
 

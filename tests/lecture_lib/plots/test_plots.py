@@ -9,8 +9,8 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
+from lecture_engine import resources
 from lecture_lib import NearestMean, plots, slider, toy
-from lecture_lib._support import resources
 from lecture_lib.plots.pixels import to_rgb
 from lecture_lib.plots.style import class_color
 from tests.helpers.full_lessons import FULL_LESSONS

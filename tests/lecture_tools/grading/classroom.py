@@ -181,7 +181,7 @@ def without_kernels(root):
     with (
         mock.patch.object(Runner, "run", run_here),
         mock.patch("lecture_tools.grading.grade.KERNELS", 1),
-        mock.patch("lecture_lib._support.resources.bundled", lambda name: root / "course"),
+        mock.patch("lecture_engine.resources.bundled", lambda name: root / "course"),
         mock.patch("nbgrader.api.get_alembic_version", lambda: "none"),
     ):
         yield

@@ -8,7 +8,7 @@ import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
-from lecture_lib._support import resources
+from lecture_engine import resources
 from lecture_lib.plots.sliders import WIDGET_VIEW
 from lecture_tools.cli import main
 from lecture_tools.learner import course_copy

@@ -11,7 +11,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from PIL import Image
 
-from lecture_lib._support import resources
+from lecture_engine import resources
 from lecture_tools.cli import main
 from lecture_tools.site import practice_page
 from tests.helpers.browser import BROKEN_MATHS, browser, open_page, page  # noqa: F401

@@ -7,7 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from lecture_lib._support import resources
+from lecture_engine import resources
 from lecture_lib.problems.catalog import course_kinds
 from lecture_lib.problems.typed_answer import HINTS
 from lecture_tools.cli import main

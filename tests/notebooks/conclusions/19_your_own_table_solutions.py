@@ -1,4 +1,4 @@
-from lecture_lib._support.resources import bundled
+from lecture_engine.resources import bundled
 
 CLAIMS = {
     "compared ten models": lambda: (
