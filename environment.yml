@@ -27,6 +27,7 @@ dependencies:
   - huggingface_hub>=0.26
   - safetensors>=0.4.5
   - threadpoolctl>=3.5
+  - filelock>=4
   - numba>=0.61
   - llvmlite>=0.44
   # For the tests.
