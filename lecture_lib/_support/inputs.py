@@ -1,6 +1,6 @@
 """Turn what callers pass into arrays, or say what is wrong with it."""
 
-from collections.abc import Iterator, Sized
+from collections.abc import Hashable, Iterator, Sized
 from numbers import Integral, Real
 from os import PathLike
 from typing import Any
@@ -263,7 +263,7 @@ def non_negative(value: Any, name: str) -> float:
 def yes_or_no(**options: Any) -> None:
     """Refuse an option such as shared="no", which Python would take for True."""
     for name, value in options.items():
-        if value not in (True, False, None):
+        if not isinstance(value, Hashable) or value not in (True, False, None):
             raise ValueError(f"{name} must be True or False; got {value!r}")
 
 

@@ -60,8 +60,9 @@ def test_floats_find_the_same_neighbors_as_bytes(small, metric):
 
 def test_folds(small):
     X, y = small.X_train, small.y_train
-    assert (1000 * cross_validate_neighbors([1, 10], X, y)).round().tolist() == [FOLDS[1], FOLDS[10]]
-    assert (1000 * cross_validate(KNearestNeighbors(10), X, y)).round().tolist() == FOLDS[10]
+    both = cross_validate_neighbors([1, 10], X, y, stratify=False)
+    assert (1000 * both).round().tolist() == [FOLDS[1], FOLDS[10]]
+    assert (1000 * cross_validate(KNearestNeighbors(10), X, y, stratify=False)).round().tolist() == FOLDS[10]
 
 
 def test_nearest_mean(full):

@@ -13,7 +13,7 @@ from sklearn.base import clone
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import load_iris
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 from sklearn.pipeline import make_pipeline
@@ -59,7 +59,7 @@ def model(request):
 
 def test_scikit_learns_tools(model):
     pipeline = make_pipeline(FunctionTransformer(), model)
-    assert_allclose(cross_val_score(pipeline, X, y, cv=KFold(5)), cross_validate(model, X, y))
+    assert_allclose(cross_val_score(pipeline, X, y), cross_validate(model, X, y))
     assert cross_val_score(model, X, y == "virginica", scoring="roc_auc").mean() > 0.8
     calibrated = CalibratedClassifierCV(model, cv=3).fit(X, y)
     assert calibrated.classes_.tolist() == sorted(set(y))
@@ -114,7 +114,6 @@ def test_check_estimator_fails_only_where_the_manual_says_why(model):
     assert len(results) - len(failed) > 35
 
 
-@pytest.mark.filterwarnings("ignore:fold")
 def test_a_class_that_one_fold_lacks(model):
     rare = y.mask(y.index == 7, "rare")
     assert cross_validate(model, X, rare, seed=0).mean() > 0.7

@@ -20,7 +20,13 @@ CLAIMS = {
     ),
     "That is far above 50%": lambda leaky: leaky > 0.65,
     "The accuracy is near 50% again": lambda sealed: abs(sum(sealed) / 5 - 0.5) < 0.07,
-    "classes that it has hardly seen": lambda in_order, shuffled: in_order < 0.25 and shuffled > 0.75,
+    "classes that it has hardly seen": lambda in_order: in_order < 0.25,
+    "solves the problem, and so do stratified folds": lambda shuffled, stratified: (
+        min(shuffled, stratified) > 0.75
+    ),
+    "cuts the data in order, as our function does": lambda by_fold, from_library: (
+        by_fold["k = 5"] == from_library
+    ).all(),
     "more than one percentage point in each direction": lambda error: 0.01 < 2 * error < 0.02,
     "so one answer is wrong": lambda score: score(1, [[5], [5]], [0, 1], [[5], [5]], [0, 1]) == 0.5,
     "The library warns you": lambda caught: [warning.category for warning in caught] == [UserWarning],
