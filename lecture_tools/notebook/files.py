@@ -1,15 +1,18 @@
 """Finding, reading and writing the course's files, and guarding an --out folder."""
 
+import contextlib
 import errno
 import json
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-
-import nbformat
-from nbformat import NotebookNode
+from typing import TYPE_CHECKING
 
 from lecture_engine import resources
+
+# Importing nbformat takes about a second, so only the functions that need it do so.
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
 
 CODE_FOLDERS = {"checks", "diagrams", "problems"}  # The library reads these where they are installed.
 PRACTICE = "practice.ipynb"  # It stands beside the lessons, but is none.
@@ -52,7 +55,9 @@ def companions() -> list[Path]:
     return found
 
 
-def read_notebook(path: Path) -> NotebookNode:
+def read_notebook(path: Path) -> "NotebookNode":
+    import nbformat
+
     if not path.is_file():
         raise FileNotFoundError(f"there is no notebook at {path}")
     try:
@@ -65,7 +70,9 @@ def read_notebook(path: Path) -> NotebookNode:
     return notebook
 
 
-def write_notebook(notebook: NotebookNode, path: Path) -> None:
+def write_notebook(notebook: "NotebookNode", path: Path) -> None:
+    import nbformat
+
     write_file(path, (nbformat.writes(notebook) + "\n").encode())
 
 
@@ -73,15 +80,22 @@ def write_file(path: Path, content: bytes) -> None:
     """Write all or nothing, so that Ctrl-C or a full disk cannot leave half a notebook."""
     partial = path.with_name(f".{path.name}.partial")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(content)
-        partial.replace(path)
+        with explaining_full_disk(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            partial.write_bytes(content)
+            partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def explaining_full_disk(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise OSError(f"the disk that holds {path} is full; make room and try again") from error
         raise
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def claim_output(folder: Path, command: str, names: Iterable[str]) -> None:

@@ -1,24 +1,26 @@
 """A lock that keeps two commands out of one folder."""
 
 import contextlib
-import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from .files import explaining_full_disk
 
 
 @contextlib.contextmanager
 def process_lock(file: Path, seconds: float) -> Iterator[bool]:
     """Try for `seconds` to take the lock, and give whether that worked.
 
-    SQLite's lock works on every system, and ends with the process, however that ends.
+    The lock is the operating system's, so it ends with the process, however that ends.
     """
     with contextlib.ExitStack() as stack:
         try:
-            connection = stack.enter_context(contextlib.closing(sqlite3.connect(file, timeout=seconds)))
-            connection.execute("BEGIN EXCLUSIVE")
+            with explaining_full_disk(file.parent):
+                # The file stays afterward, since a marks folder is recognized by it.
+                stack.enter_context(FileLock(file, timeout=seconds, preserve_lock_file=True))
             is_ours = True
-        except sqlite3.Error as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                raise OSError(f"cannot write to {file.parent}: {error}") from error
+        except Timeout:
             is_ours = False
         yield is_ours

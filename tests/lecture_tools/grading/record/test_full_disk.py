@@ -1,6 +1,7 @@
 """A full disk gets one true message, and loses no mark."""
 
 import errno
+import os
 import sqlite3
 from pathlib import Path
 from unittest import mock
@@ -59,8 +60,14 @@ def test_no_room_for_a_new_student_in_nbgraders_tables(root, capsys):
 
 
 def test_no_room_for_the_lock(root, capsys):
-    with mock.patch("sqlite3.connect") as connect:
-        connect().execute.side_effect = disk_full()
+    open_file = os.open
+
+    def open_unless_lock(path, *arguments, **options):
+        if Path(path).name == ".grading.lock":
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return open_file(path, *arguments, **options)
+
+    with mock.patch("os.open", open_unless_lock):
         assert run(root, LONG) == 1
     assert "is full; make room" in capsys.readouterr().err
 
