@@ -4,10 +4,6 @@ import os
 import sys
 import warnings
 
-import numpy as np
-
-from lecture_lib.datasets import load_dataset
-
 from .path_option import path
 
 LESSON_PHOTOS = 15
@@ -18,6 +14,11 @@ def checked_dataset(source: str | None) -> str:
 
     Returns the value of LECTURE_DATASET that finds it from any folder.
     """
+    # Slow to import, and `lecture start --no-open` seldom needs them.
+    import numpy as np
+
+    from lecture_lib.datasets import load_dataset
+
     source = source or os.environ.get("LECTURE_DATASET") or "fashion"
     if source not in ("fashion", "cifar10"):
         source = str(path(source))

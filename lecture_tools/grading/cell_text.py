@@ -1,10 +1,12 @@
-"""Reading a submitted notebook, however an editor has saved it. Stored outputs are never looked at."""
+"""The cells of a submitted notebook, as grading sees them. Stored outputs are never looked at."""
 
 import hashlib
 import json
 import re
 from dataclasses import dataclass, field
 from typing import Any
+
+from ..notebook.saved_notebook import is_text, parse_saved
 
 MOST_CELLS = 1000
 MOST_CHARACTERS = 1_000_000
@@ -36,14 +38,7 @@ def digest(value: object) -> str:
 
 
 def read_cells(content: bytes) -> list[Cell]:
-    if not content.strip():
-        raise ValueError("the file is empty")
-    try:
-        cells = [read_cell(cell) for cell in json.loads(content)["cells"]]
-    except (ValueError, RecursionError) as error:
-        raise ValueError("it is damaged or cut short (not valid JSON)") from error
-    except (KeyError, TypeError, AttributeError) as error:
-        raise ValueError("it is not a Jupyter notebook") from error
+    cells = [read_cell(cell) for cell in parse_saved(content)["cells"]]
     if len(cells) > MOST_CELLS or sum(len(cell.source) for cell in cells if cell.is_code) > MOST_CHARACTERS:
         raise ValueError(f"it has more than {MOST_CELLS} cells or {MOST_CHARACTERS} characters of code")
     return cells
@@ -51,11 +46,10 @@ def read_cells(content: bytes) -> list[Cell]:
 
 def read_cell(cell: dict[str, Any]) -> Cell:
     metadata = table(cell.get("metadata"))
-    source = text(cell.get("source") or "").replace("\r\n", "\n")
+    source = text(cell["source"]).replace("\r\n", "\n")
     attachments = {}
     for name, bundle in table(cell.get("attachments")).items():
-        pictures = {kind: text(data) for kind, data in table(bundle).items() if kind.startswith("image/")}
-        attachments[text(name)] = pictures
+        attachments[text(name)] = pictures(table(bundle))
     return Cell(
         is_code=cell.get("cell_type") == "code",
         source=PACKED_CHECKS.sub("", source),
@@ -64,6 +58,10 @@ def read_cell(cell: dict[str, Any]) -> Cell:
         attachments=attachments,
         is_as_handed_out=metadata.get(HANDED_OUT) == digest(squeezed(source)),
     )
+
+
+def pictures(bundle: dict[str, Any]) -> dict[str, str]:
+    return {kind: text(data) for kind, data in bundle.items() if kind.startswith("image/") and is_text(data)}
 
 
 def table(value: object) -> dict[str, Any]:

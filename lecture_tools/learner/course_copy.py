@@ -8,11 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from nbformat.v4 import writes
-
 from ..notebook import files
+from ..notebook.saved_notebook import read_saved
 from .renew_cells import CellDigests, CellHistory, can_be_matched, cell_digests, renew_cells
-from .saved_notebook import read_saved
 
 STATE = ".lecture"  # the folder in a copy that holds what `lecture start` remembers
 # Release 0.1.0 kept no record in its copies, so this is the one that it would have written.
@@ -34,18 +32,18 @@ def edition(path: Path) -> Edition:
     if path.suffix != ".ipynb":
         return Edition(whole, whole)
     try:
-        cells = read_saved(path).cells
+        cells = read_saved(path)["cells"]
     except ValueError:  # A damaged notebook may still hold work.
         return Edition(whole, whole)
     typed = [
         (
-            cell.cell_type,
-            cell.source.strip().splitlines(),
-            cell.metadata.get("slideshow", {}).get("slide_type"),
-            sorted(cell.metadata.get("tags", [])),
+            cell["cell_type"],
+            cell["source"].strip().splitlines(),
+            cell["metadata"].get("slideshow", {}).get("slide_type"),
+            sorted(cell["metadata"].get("tags", [])),
         )
         for cell in cells
-        if cell.source.strip()  # Shift+Enter on the last cell adds an empty one.
+        if cell["source"].strip()  # Shift+Enter on the last cell adds an empty one.
     ]
     return Edition(whole, digest(json.dumps(typed).encode()))
 
@@ -115,24 +113,28 @@ class Copy:
         # The content alone, since an installation's files may be read-only.
         files.write_file(self.folder / name, original.read_bytes())
         if original.suffix == ".ipynb":
-            self.write_history(name, CellHistory(cell_digests(read_saved(original).cells)))
+            self.write_history(name, CellHistory(cell_digests(read_saved(original)["cells"])))
         self.write_edition(name)
 
     def can_renew_cells(self, name: str) -> bool:
         history = self.history(name)
-        return history is not None and can_be_matched(read_saved(self.folder / name).cells, history)
+        return history is not None and can_be_matched(read_saved(self.folder / name)["cells"], history)
 
     def renew_cells(self, name: str) -> Path | None:
         """Bring our corrections into a notebook with work. Returns its backup, if any cell has changed."""
+        from nbformat.v4 import to_notebook_json, writes  # Slow to import.
+
         path, history, backup = self.folder / name, self.history(name), None
         assert history is not None
         notebook = read_saved(path)
-        cells, history = renew_cells(notebook.cells, read_saved(files.course_folder() / name).cells, history)
-        if cells != notebook.cells:
+        cells, history = renew_cells(
+            notebook["cells"], read_saved(files.course_folder() / name)["cells"], history
+        )
+        if cells != notebook["cells"]:
             backup = free_name(path, "backup")
             files.write_file(backup, path.read_bytes())
-            notebook.cells = cells
-            files.write_file(path, (writes(notebook, ensure_ascii=False) + "\n").encode())
+            notebook["cells"] = cells
+            files.write_file(path, (writes(to_notebook_json(notebook)) + "\n").encode())
         # The notebook comes first. If we are stopped here, the next start finds nothing left to change.
         self.write_history(name, history)
         self.write_edition(name)

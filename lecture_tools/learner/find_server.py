@@ -1,12 +1,16 @@
 """Finding the JupyterLab that already runs on a learner's copy, so that no second one starts."""
 
 import contextlib
+import json
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
+
+from jupyter_core.paths import jupyter_runtime_dir
+from jupyter_server.utils import check_pid
 
 from ..notebook.process_lock import process_lock
 from .course_copy import STATE
@@ -38,10 +42,14 @@ def server_or_lock(folder: Path) -> Iterator[Server | None]:
 
 
 def running_server(folder: Path) -> Server | None:
-    from jupyter_server.serverapp import list_running_servers
-
-    for server in list_running_servers():
-        if Path(server.get("root_dir", "/")).resolve() == folder and answers(server):
+    # Jupyter's own list_running_servers reads the same files, but takes a second to import.
+    for file in Path(jupyter_runtime_dir()).glob("jpserver-*.json"):
+        try:
+            server = json.loads(file.read_bytes())
+        except (FileNotFoundError, ValueError):  # That server is just starting or stopping.
+            continue
+        is_on_folder = Path(server.get("root_dir", "/")).resolve() == folder
+        if is_on_folder and check_pid(server["pid"]) and answers(server):
             return server
     return None
 

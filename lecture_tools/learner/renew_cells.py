@@ -10,7 +10,7 @@ import json
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from nbformat import NotebookNode
+from ..notebook.saved_notebook import Json
 
 LAYOUT_KEYS = ("slideshow", "tags")  # the metadata that a teacher edits to prepare a class
 
@@ -38,29 +38,29 @@ def short_digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:12]
 
 
-def source_digest(cell: NotebookNode) -> str:
-    return short_digest([cell.get("id"), cell.cell_type, cell.source.replace("\r\n", "\n")])
+def source_digest(cell: Json) -> str:
+    return short_digest([cell.get("id"), cell["cell_type"], cell["source"].replace("\r\n", "\n")])
 
 
-def layout_digest(cell: NotebookNode) -> str:
-    slide_type = cell.metadata.get("slideshow", {}).get("slide_type")
-    return short_digest([slide_type, sorted(cell.metadata.get("tags", []))])[:4]
+def layout_digest(cell: Json) -> str:
+    slide_type = cell["metadata"].get("slideshow", {}).get("slide_type")
+    return short_digest([slide_type, sorted(cell["metadata"].get("tags", []))])[:4]
 
 
-def cell_digests(cells: list[NotebookNode]) -> dict[str, CellDigests]:
-    return {cell.id: CellDigests(source_digest(cell), layout_digest(cell)) for cell in cells if "id" in cell}
+def cell_digests(cells: list[Json]) -> dict[str, CellDigests]:
+    return {
+        cell["id"]: CellDigests(source_digest(cell), layout_digest(cell)) for cell in cells if "id" in cell
+    }
 
 
-def can_be_matched(theirs: list[NotebookNode], history: CellHistory) -> bool:
+def can_be_matched(theirs: list[Json], history: CellHistory) -> bool:
     """Some editors drop or replace all ids. Nothing then says which cell is which."""
     return any(cell.get("id") in history.latest for cell in theirs)
 
 
-def renew_cells(
-    theirs: list[NotebookNode], ours: list[NotebookNode], history: CellHistory
-) -> tuple[list[NotebookNode], CellHistory]:
+def renew_cells(theirs: list[Json], ours: list[Json], history: CellHistory) -> tuple[list[Json], CellHistory]:
     """The learner's cells with the corrections from our new edition, and the history from then on."""
-    new_cells = {cell.id: cell for cell in ours if "id" in cell}
+    new_cells = {cell["id"]: cell for cell in ours if "id" in cell}
     new_digests, given_out = cell_digests(ours), history.sources()
     given_out |= {digests.source for digests in new_digests.values()}
     present = {cell.get("id") for cell in theirs}
@@ -92,17 +92,17 @@ def renew_cells(
     return cells, CellHistory(new_digests, sorted(earlier), sorted(deleted), stayed, reordered)
 
 
-def renewed(theirs: NotebookNode, ours: NotebookNode, before: CellDigests | None) -> NotebookNode:
+def renewed(theirs: Json, ours: Json, before: CellDigests | None) -> Json:
     """Our version of a cell. It keeps a slide type or tags that the learner has set."""
     is_corrected = source_digest(theirs) != source_digest(ours)
     cell = copy.deepcopy(ours if is_corrected else theirs)  # An unchanged cell keeps the learner's outputs.
     has_own_layout = before is not None and layout_digest(theirs) != before.layout
-    layout = theirs.metadata if has_own_layout else ours.metadata
+    layout = theirs["metadata"] if has_own_layout else ours["metadata"]
     for key in LAYOUT_KEYS:
         if key in layout:
-            cell.metadata[key] = layout[key]
+            cell["metadata"][key] = layout[key]
         else:
-            cell.metadata.pop(key, None)
+            cell["metadata"].pop(key, None)
     return cell
 
 
@@ -111,7 +111,7 @@ def in_same_order(first: list[str], second: list[str]) -> bool:
     return [id for id in first if id in second] == [id for id in second if id in first]
 
 
-def missed_corrections(theirs: list[NotebookNode], history: CellHistory) -> list[NotebookNode]:
+def missed_corrections(theirs: list[Json], history: CellHistory) -> list[Json]:
     """The cells that had to stay, unless the learner has since made them equal to ours."""
     current = {digests.source for digests in history.latest.values()}
     return [
@@ -119,6 +119,6 @@ def missed_corrections(theirs: list[NotebookNode], history: CellHistory) -> list
     ]
 
 
-def has_old_order(theirs: list[NotebookNode], history: CellHistory) -> bool:
+def has_old_order(theirs: list[Json], history: CellHistory) -> bool:
     ids = [cell.get("id", "") for cell in theirs]
     return history.reordered and not in_same_order(ids, list(history.latest))

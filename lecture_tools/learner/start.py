@@ -1,5 +1,6 @@
 """`lecture start`: give the learner a copy of the course, keep it up to date, and open it."""
 
+import os
 from pathlib import Path, PureWindowsPath
 
 from ..dataset_option import checked_dataset
@@ -28,7 +29,7 @@ def start(folder: Path, dataset: str | None, solutions: bool, fresh: str | None,
         if server:
             wants_other_data = dataset is not None and not no_open and source != lab.served_dataset(folder)
             refuse_while_open(server, folder, bool(asked), wants_other_data)
-        elif dataset is None:
+        elif dataset is None and (not no_open or "LECTURE_DATASET" in os.environ):
             source = checked_dataset(None)  # The default, or what LECTURE_DATASET names.
         copy = Copy(folder)
         for name in asked:

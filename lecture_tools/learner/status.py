@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ..notebook import files
 from ..notebook.cell_output import printed
-from ..notebook.make_sheet import TEXT_STUB, role
+from ..notebook.cell_roles import TEXT_STUB, role
+from ..notebook.saved_notebook import read_saved
 from .course_copy import intended_copy, is_copy
-from .saved_notebook import read_saved
 
 CHECK_CALL = re.compile(r"""(?m)^check\(\s*["'](\w+)["']""")
 VERDICT = re.compile(r"(?m)^(\w+): (right|not right yet|borrowed|interrupted|not attempted)\b")
@@ -58,15 +58,15 @@ def status(folder: Path) -> None:
 
 def read_status(path: Path) -> SheetStatus:
     try:
-        cells = read_saved(path).cells
+        cells = read_saved(path)["cells"]
     except ValueError as error:
         return SheetStatus(path, fault=str(error))
     original = files.course_folder() / "exercises" / path.name
     sheet = SheetStatus(path)
     # Our own sheet names the exercises, since the learner may have deleted a cell that checks one.
-    for cell in read_saved(original).cells if original.exists() else cells:
-        if cell.cell_type == "code":
-            sheet.verdicts |= dict.fromkeys(CHECK_CALL.findall(cell.source), NOT_CHECKED)
+    for cell in read_saved(original)["cells"] if original.exists() else cells:
+        if cell["cell_type"] == "code":
+            sheet.verdicts |= dict.fromkeys(CHECK_CALL.findall(cell["source"]), NOT_CHECKED)
     # Where the learner has checked an exercise in a cell of their own too, the sheet's cell decides.
     for cell in sorted(cells, key=lambda cell: role(cell, "grade")):
         for exercise, word in VERDICT.findall(printed(cell)):
@@ -74,13 +74,13 @@ def read_status(path: Path) -> SheetStatus:
                 sheet.verdicts[exercise] = {"right": RIGHT, "not attempted": NOT_CHECKED}.get(word, WRONG)
     for cell in cells:
         if role(cell, "solution") and role(cell, "grade"):
-            sheet.written.append(cell.source.strip() not in ("", *TEXT_STUB))
+            sheet.written.append(cell["source"].strip() not in ("", *TEXT_STUB))
     return sheet
 
 
 def table_row(sheet: SheetStatus) -> list[str]:
     if sheet.fault:
-        return [sheet.name, "", "", "", "", f"the file {sheet.fault}; `lecture start` says what to do"]
+        return [sheet.name, "", "", "", "", f"{sheet.fault}; `lecture start` says what to do"]
     counts = [str(sheet.count(verdict)) for verdict in (RIGHT, WRONG, NOT_CHECKED)]
     written = f"{sum(sheet.written)} of {len(sheet.written)}"
     next_step = (sheet.next_step() or "done") if sheet.is_begun() else ""

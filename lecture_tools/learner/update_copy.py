@@ -3,12 +3,10 @@
 import glob
 from pathlib import Path
 
-from nbformat import NotebookNode
-
 from ..notebook import files
+from ..notebook.saved_notebook import Json, read_saved
 from .course_copy import Copy, free_name
 from .renew_cells import has_old_order, missed_corrections
-from .saved_notebook import read_saved
 
 
 def update_copy(copy: Copy, names: list[str], is_open: bool) -> None:
@@ -61,7 +59,7 @@ def missed_note(copy: Copy, name: str) -> str:
     history = copy.history(name) if name.endswith(".ipynb") else None
     if history is None or not (history.stayed or history.reordered):
         return ""
-    cells = read_saved(copy.folder / name).cells
+    cells = read_saved(copy.folder / name)["cells"]
     missed, old_order = missed_corrections(cells, history), has_old_order(cells, history)
     lines = []
     if missed:
@@ -69,13 +67,13 @@ def missed_note(copy: Copy, name: str) -> str:
         lines += [f"  cell {cells.index(cell) + 1}: {first_line(cell)}" for cell in missed]
     if old_order:
         lines.append(f"{name}: the new version has its cells in another order, and yours keeps its order.")
-    if old_order or any(cell.cell_type == "code" for cell in missed):
+    if old_order or any(cell["cell_type"] == "code" for cell in missed):
         lines += ["  Old and new code may not work together.", fresh_advice(name)]
     return "\n".join(lines)
 
 
-def first_line(cell: NotebookNode) -> str:
-    return cell.source.strip().partition("\n")[0][:70] or "(empty)"
+def first_line(cell: Json) -> str:
+    return cell["source"].strip().partition("\n")[0][:70] or "(empty)"
 
 
 def damage(path: Path) -> str:
@@ -89,7 +87,7 @@ def damage(path: Path) -> str:
 
 
 def damage_note(path: Path, name: str, fault: str) -> str:
-    lines = [f"{name} {fault}, so JupyterLab cannot show your work in it."]
+    lines = [f"JupyterLab cannot show your work in {name}: {fault}."]
     if recovered := recover(path):
         lines.append(f"  JupyterLab had kept an earlier save of it. That is now {recovered.name}.")
     return "\n".join([*lines, fresh_advice(name)])

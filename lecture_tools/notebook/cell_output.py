@@ -1,8 +1,8 @@
 """Reading what a cell has put out."""
 
-from nbformat import NotebookNode
+from .saved_notebook import Json
 
 
-def printed(cell: NotebookNode) -> str:
-    outputs = cell.get("outputs", [])
-    return "".join(output.get("text", "") for output in outputs if output.get("name") == "stdout")
+def printed(cell: Json) -> str:
+    streams = [output for output in cell.get("outputs", []) if output.get("name") == "stdout"]
+    return "".join("".join(stream.get("text", "")) for stream in streams)

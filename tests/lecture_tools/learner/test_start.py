@@ -222,7 +222,7 @@ def test_a_damaged_notebook_is_named_and_its_checkpoint_is_saved(course, capsys,
     for _day in range(2):
         assert main(["start", "--no-open"]) == 0
         said = capsys.readouterr().out
-        assert f"02_near.ipynb is {'damaged' if content else 'empty'}" in said
+        assert "cannot show your work in 02_near.ipynb" in said and ("is empty" in said) == (not content)
         assert [path.read_bytes() for path in COPY.glob("*.recovered-*")] == [saved]
     assert main(["start", *re.search(r"--fresh \S+", said)[0].split(), "--no-open"]) == 0
     assert contents(COPY)["02_near.ipynb"] == contents(course)["02_near.ipynb"]
@@ -308,6 +308,13 @@ def test_another_server_is_not_taken_for_ours(running, old, new):
     file.write_bytes(file.read_bytes().replace(old, new))
     assert main(["start"]) == 0
     assert opened == ["a new server"]
+
+
+def test_the_file_of_a_server_that_is_just_starting_is_passed_over(running):
+    file, opened = running
+    file.with_name("jpserver-0.json").write_bytes(b"")
+    assert main(["start"]) == 0
+    assert opened == ["a tab"]
 
 
 def test_with_no_tabs_on_record_the_last_saved_notebook_opens():
