@@ -38,4 +38,4 @@ dependencies:
   - psutil>=5.9
   - pip
   - pip:
-      - --editable .  # This adds pi-heif and jupyterlab-deck and math-core.
+      - --editable .  # This adds pillow-heif and jupyterlab-deck and math-core.
