@@ -59,15 +59,7 @@ def fetch() -> Path:
     file = folder() / FILE
     by_hand = f"open {URL} in a browser, and save the file as {file}"
     if not file.is_file():
-        from huggingface_hub import hf_hub_download  # Slow to import.
-
-        try:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            hf_hub_download(REPOSITORY, FILE, revision=REVISION, local_dir=file.parent)
-        except Exception as error:  # The types depend on the HTTP library of huggingface_hub's release.
-            raise OSError(
-                f"the weights of DINOv2 could not be downloaded: {error}\nTry again, or {by_hand}"
-            ) from error
+        download(file.parent, by_hand)
     with file.open("rb") as stream:
         if hashlib.file_digest(stream, "sha256").hexdigest() != SHA256:
             raise OSError(
@@ -75,6 +67,28 @@ def fetch() -> Path:
                 f"Delete it and try again, or {by_hand}"
             )
     return file
+
+
+def download(target: Path, by_hand: str) -> None:
+    """The file is public, so the request carries neither the user's token nor usage data."""
+    from huggingface_hub import constants, hf_hub_download  # Slow to import.
+
+    if constants.HF_HUB_OFFLINE:
+        raise OSError(
+            "the weights of DINOv2 are not downloaded yet, and Hugging Face's offline mode is on. Unset the "
+            f"environment variables HF_HUB_OFFLINE and TRANSFORMERS_OFFLINE and start again, or {by_hand}"
+        )
+    # huggingface_hub reads its environment variables only once, on import, which may have happened already.
+    users_choice, constants.HF_HUB_DISABLE_TELEMETRY = constants.HF_HUB_DISABLE_TELEMETRY, True
+    try:
+        target.mkdir(parents=True, exist_ok=True)
+        hf_hub_download(REPOSITORY, FILE, revision=REVISION, local_dir=target, token=False)
+    except Exception as error:  # The types depend on the HTTP library of huggingface_hub's release.
+        raise OSError(
+            f"the weights of DINOv2 could not be downloaded: {error}\nTry again, or {by_hand}"
+        ) from error
+    finally:
+        constants.HF_HUB_DISABLE_TELEMETRY = users_choice
 
 
 @functools.cache

@@ -1,9 +1,12 @@
 """PretrainedFeatures. Most tests use a small network with random weights, and so need no download."""
 
 import hashlib
+import os
 import pickle
 import subprocess
 import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import huggingface_hub
 import numpy as np
@@ -233,13 +236,15 @@ def downloads(tmp_path, monkeypatch):
     """Stands in for the hub, whose file holds b"weights". The list gets each file that is asked for."""
     asked = []
 
-    def download(repository, name, revision, local_dir):
+    def download(repository, name, revision, local_dir, token):
+        assert huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY
         asked.append(f"{repository}/{name}")
         (local_dir / name).write_bytes(b"weights")
 
     monkeypatch.setenv("LECTURE_WEIGHTS", str(tmp_path / "weights"))
     monkeypatch.setattr(weights, "SHA256", hashlib.sha256(b"weights").hexdigest())
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
     return asked
 
 
@@ -247,6 +252,12 @@ def test_the_weights_are_downloaded_once(downloads):
     assert not weights.are_cached()
     assert weights.fetch() == weights.fetch()
     assert weights.are_cached() and downloads == ["facebook/dinov2-small/model.safetensors"]
+
+
+def test_a_download_leaves_the_users_telemetry_setting_as_it_was(downloads, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY", False)
+    weights.fetch()
+    assert huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY is False
 
 
 def test_the_advice_after_a_failed_download_works(downloads, monkeypatch):
@@ -260,6 +271,62 @@ def test_the_advice_after_a_failed_download_works(downloads, monkeypatch):
     with open(place, "wb") as file:  # noqa: PTH123
         file.write(b"weights")
     assert str(weights.fetch()) == place
+
+
+@pytest.fixture
+def hub(tmp_path):
+    """A hub on this computer. It gives a function that fetches from it in a new process, and its requests."""
+    requests = []
+
+    class Hub(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            requests.append((self.path, self.headers))
+            self.send_response(200)
+            self.send_header("X-Repo-Commit", weights.REVISION)
+            self.send_header("ETag", '"1"')
+            self.send_header("Content-Length", "7")
+            self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            self.wfile.write(b"weights")
+
+    def fetch(**settings):
+        checksum = hashlib.sha256(b"weights").hexdigest()
+        code = f"import {weights.__name__} as weights; weights.SHA256 = {checksum!r}; weights.fetch()"
+        environment = os.environ | {
+            "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
+            "NO_PROXY": "127.0.0.1",
+            "no_proxy": "127.0.0.1",
+            "HF_HOME": str(tmp_path / "home"),
+            "HF_HUB_OFFLINE": "",
+            "TRANSFORMERS_OFFLINE": "",
+            "LECTURE_WEIGHTS": str(tmp_path / "weights"),
+        }
+        return subprocess.run(
+            [sys.executable, "-c", code], env=environment | settings, capture_output=True, text=True
+        )
+
+    with HTTPServer(("127.0.0.1", 0), Hub) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield fetch, requests
+        server.shutdown()
+
+
+def test_the_download_sends_neither_a_token_nor_usage_data(hub):
+    fetch, requests = hub
+    assert fetch(HF_TOKEN="made-up").returncode == 0
+    assert {path for path, _ in requests} == {weights.URL.removeprefix("https://huggingface.co")}
+    assert not any("Authorization" in headers for _, headers in requests)
+
+
+@pytest.mark.parametrize("variable", ["HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"])
+def test_offline_mode_is_named_and_stops_only_the_download(hub, variable):
+    fetch, requests = hub
+    assert "offline mode is on. Unset the environment variables" in fetch(**{variable: "1"}).stderr
+    assert not requests
+    assert fetch().returncode == 0
+    assert fetch(**{variable: "1"}).returncode == 0
 
 
 def test_a_damaged_file_is_refused_and_left_alone(downloads):
