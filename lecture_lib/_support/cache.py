@@ -23,12 +23,19 @@ def entry(source: Path, variant: str = "") -> Path:
 
 
 def read(file: Path, *names: str) -> dict[str, np.ndarray]:
-    """The named arrays of a cached file, or all of them. There are none if the file is missing or damaged."""
+    """The named arrays of a cached file. There are none if the file is missing or damaged."""
+    arrays = {}
     try:
-        with file.open("rb") as stream, np.load(stream) as arrays:
-            return {name: arrays[name] for name in names or arrays}
-    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        with zipfile.ZipFile(file) as archive:
+            for name in names:
+                with archive.open(f"{name}.npy") as member:
+                    arrays[name] = np.lib.format.read_array(member)
+                    # The checksum is tested only at the end, and a damaged shape can stop NumPy before that.
+                    if member.read(1):
+                        return {}
+    except Exception:  # A damaged header raises errors of many types, in zipfile and in NumPy.
         return {}
+    return arrays
 
 
 def write(file: Path, arrays: dict[str, np.ndarray]) -> None:

@@ -64,7 +64,9 @@ def load_dataset(source: str | os.PathLike[str] | None = None, size: int = 32) -
             f"{path} is one photo, and a data set is a folder with a subfolder of photos for each class. "
             f"To read one photo, use load_photo({str(path)!r}, {size})"
         )
-    return cifar10.load(path) if cifar10.recognizes(path) else photos.load(path, size)
+    if cifar10.recognizes(path):
+        return Dataset("CIFAR-10", *cifar10.load(path), cifar10.CLASS_NAMES)
+    return Dataset(**photos.load(path, size))
 
 
 def load_photo(path: str | os.PathLike[str], size: int) -> np.ndarray:

@@ -10,7 +10,6 @@ import pooch
 from tqdm import tqdm
 
 from .._support import cache
-from .dataset import Dataset
 
 URL = "https://www.cs.toronto.edu/~kriz/cifar-10-binary.tar.gz"
 SHA256 = "c4a38c50a1bc5f3a1c5537f2155ab9d68f9f25eb1ed8d9ddda3db29a59bca1dd"
@@ -51,11 +50,12 @@ def recognizes(path: Path) -> bool:
     return path.is_file() or batch_folder(path) is not None
 
 
-def load(path: Path) -> Dataset:
+def load(path: Path) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """X_train, y_train, X_test and y_test."""
     batches = read_archive(path) if path.is_file() else read_folder(batch_folder(path) or path)
     X_train, y_train = split_records([batches[name] for name in TRAINING_BATCHES])
     X_test, y_test = split_records([batches["test_batch.bin"]])
-    return Dataset("CIFAR-10", X_train, y_train, X_test, y_test, CLASS_NAMES)
+    return X_train, y_train, X_test, y_test
 
 
 def batch_folder(path: Path) -> Path | None:
@@ -81,7 +81,7 @@ def read_archive(path: Path) -> dict[str, np.ndarray]:
     """Decompressing takes seconds and every lesson asks again, so the batches are cached."""
     status = path.stat()
     stamp = np.array([status.st_size, status.st_mtime_ns, status.st_ctime_ns])
-    batches = cache.read(cache.entry(path))
+    batches = cache.read(cache.entry(path), "stamp", *BATCHES)
     if np.array_equal(batches.pop("stamp", []), stamp):
         return batches
     batches = {}

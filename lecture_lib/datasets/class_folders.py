@@ -85,30 +85,68 @@ def find_classes(root: Path, tree: Tree) -> tuple[list[PhotoClass], bool]:
             return split_classes(unwrapped(train, tree), unwrapped(test, tree), tree), True
 
     classes = class_folders(root, tree)
-    if alike := first_alike(inner_names):
-        warn_of_possible_split(root, alike, "hold the same subfolders")
-    elif named_like_splits:
-        doubt = "are named like a split, but share no class folders"
-        warn_of_possible_split(root, named_like_splits[0], doubt)
+    if split_inside_classes(classes, list(top.values()), tree):
+        return classes, True
+    if alike := alike_folders(inner_names):
+        train, test = training_and_test(root, alike, top)
+        return split_classes(unwrapped(train, tree), unwrapped(test, tree), tree), True
+    if named_like_splits:
+        train, test = named_like_splits[0]
+        warn(
+            root,
+            f"{spelled(train.name)} and {spelled(test.name)} are named like a split, but share no class "
+            "folders. They are taken as classes. If they are a training and a test set, name them train "
+            "and test, and give each one subfolder per class.",
+        )
     return classes, False
 
 
-def first_alike(inner_names: dict[Path, set[str]]) -> tuple[Path, Path] | None:
-    """The first two folders that have several subfolders' names in common."""
+def split_inside_classes(classes: list[PhotoClass], folders: list[Path], tree: Tree) -> bool:
+    """If every class has a split of its own, as in cats/train and cats/test, apply it and return True."""
+    parts = []
+    for folder in folders:
+        inner = {folded(part.name): part for part in folders_in(folder, tree)}
+        train = [inner[name] for name in TRAIN_NAMES if name in inner]
+        test = [inner[name] for name in TEST_NAMES if name in inner]
+        if not train or not test:
+            return False
+        parts.append((train[0], test[0]))
+    for c, (train_folder, test_folder) in zip(classes, parts, strict=True):
+        c.train, c.test = photos_under(train_folder, tree), photos_under(test_folder, tree)
+    return True
+
+
+def alike_folders(inner_names: dict[Path, set[str]]) -> list[Path]:
+    """The folders that have several subfolders' names in common with another folder."""
     nested = [folder for folder, names in inner_names.items() if len(names) > 1]
+    alike: set[Path] = set()
     for first, second in combinations(nested, 2):
         if len(inner_names[first] & inner_names[second]) > 1:
-            return first, second
-    return None
+            alike |= {first, second}
+    return [folder for folder in nested if folder in alike]
 
 
-def warn_of_possible_split(root: Path, pair: tuple[Path, Path], doubt: str) -> None:
-    first, second = (spelled(folder.name) for folder in pair)
+def training_and_test(root: Path, alike: list[Path], top: dict[str, Path]) -> tuple[Path, Path]:
+    """Tell the two parts of a split apart by the name of one. Their sizes would only allow a guess."""
+    for_training = set(alike).intersection(named(top, TRAIN_NAMES))
+    for_testing = set(alike).intersection(named(top, TEST_NAMES))
+    if len(alike) != 2 or len(for_training) + len(for_testing) != 1:
+        first, second = (spelled(folder.name) for folder in alike[:2])
+        raise ValueError(
+            f"{first} and {second} in {root} hold the same subfolders, so they look like a training and a "
+            "test set, but their names do not say which is which. If they are, name them train and test. "
+            "If they are classes, give the subfolders of each class names of their own, such as "
+            f'"{first} 1" and "{second} 1"'
+        )
+    train, test = alike
+    if train in for_testing or test in for_training:
+        train, test = test, train
     warn(
         root,
-        f"{first} and {second} {doubt}. They are taken as classes. If they are a training and a test "
-        "set, name them train and test, and give each one subfolder per class.",
+        f"{spelled(train.name)} and {spelled(test.name)} hold the same class folders, so they are taken as "
+        "the training and the test set. Name them train and test to confirm this.",
     )
+    return train, test
 
 
 def named(top: dict[str, Path], words: tuple[str, ...]) -> list[Path]:

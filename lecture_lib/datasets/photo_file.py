@@ -2,22 +2,29 @@
 
 import re
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
-from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
+import pillow_heif
+from PIL import ExifTags, Image, ImageFile, ImageOps, UnidentifiedImageError
 
 MAX_MEGAPIXELS = 120
 # Not all that Pillow knows: some of its formats are decoded by running another program.
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "GIF", "TIFF", "AVIF", "HEIF", "PPM")
+# For each value of the rotation tag, what makes the photo upright.
+TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 Image.init()
-if find_spec("pi_heif"):  # It has no wheels for some systems; see pyproject.toml.
-    import pi_heif
-
-    pi_heif.register_heif_opener()
+pillow_heif.register_heif_opener()
 
 
 class Unreadable(Exception):
@@ -26,7 +33,7 @@ class Unreadable(Exception):
 
 def is_photo(path: Path) -> bool:
     """Whether a file is meant as a photo, by its name or by its content."""
-    if path.suffix.lower() in (".heic", ".heif", *Image.registered_extensions()):
+    if path.suffix.lower() in Image.registered_extensions():
         return True
     try:
         read(path, 1)
@@ -56,8 +63,6 @@ def explain(error: Exception, path: Path) -> str:
     if isinstance(error, Image.DecompressionBombError):
         return f"larger than the limit of {MAX_MEGAPIXELS} megapixels; scale it down"
     if isinstance(error, UnidentifiedImageError):
-        if path.suffix.lower() in (".heic", ".heif") and "HEIF" not in Image.OPEN:
-            return "HEIC needs the package pi-heif, which is not installed; export the photo as JPEG"
         return "damaged, or not in a supported format; export it as JPEG or PNG"
     if isinstance(error, PermissionError):
         return "no permission to read it"
@@ -74,12 +79,19 @@ def upright_rgb(file: BinaryIO, size: int) -> Image.Image:
     enough = max(256, 2 * size)
     image.draft(None, (enough, enough))  # A JPEG can be decoded faster at down to an eighth of its size.
     has_16_bit_color = any(re.search("RGBA?;16", str(tile[3])) for tile in image.tile)
-    ImageOps.exif_transpose(image, in_place=True)
+    upright = turned_upright(image)
     if has_16_bit_color:
-        high_bytes = np.asarray(image)[..., :3]
+        high_bytes = np.asarray(upright)[..., :3]
         if high_bytes.max() < 16:  # The camera filled at most 12 bits, so the high bytes are nearly black.
             return in_8_bits(256 * high_bytes.astype(np.uint16) + low_bytes(file))
-    return as_rgb(image)
+    return as_rgb(upright)
+
+
+def turned_upright(image: Image.Image) -> Image.Image:
+    """ImageOps.exif_transpose would also write every tag again, and so fail on an odd GPS tag."""
+    image.load()  # Loading a TIFF turns it and removes its tag, so read the tag afterward.
+    turn = TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    return image if turn is None else image.transpose(turn)
 
 
 def low_bytes(file: BinaryIO) -> np.ndarray:
@@ -94,7 +106,7 @@ def low_bytes(file: BinaryIO) -> np.ndarray:
         mode, *rest = options if isinstance(options, tuple) else [str(options)]
         swapped = mode[:-1] + other_order[mode[-1]]
         image.tile[n] = ImageFile._Tile(decoder, box, offset, (swapped, *rest))
-    return np.asarray(ImageOps.exif_transpose(image))[..., :3]
+    return np.asarray(turned_upright(image))[..., :3]
 
 
 def in_8_bits(levels: np.ndarray) -> Image.Image:

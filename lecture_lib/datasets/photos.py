@@ -2,20 +2,24 @@
 
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from .class_folders import PhotoClass, find_classes, folded, scan, spelled, warn
-from .dataset import Dataset
 from .duplicate_photos import originals
 from .thumbnails import thumbnails
 
 MIN_PHOTOS = 5  # In a class: four to train on and one to test.
 OUTSIDE = "not in a class folder"
+COPY = "a copy of a training photo, so it would make the test accuracy too high"
 
 
-def load(path: Path, size: int) -> Dataset:
-    """Every class in the folder, in alphabetical order. A warning names each photo that is left out."""
+def load(path: Path, size: int) -> dict[str, Any]:
+    """The fields of a data set with the folder's classes in alphabetical order.
+
+    A warning names each photo that is left out.
+    """
     root = path.resolve()
     tree = scan(root)
     classes, split_given = find_classes(root, tree)
@@ -26,10 +30,13 @@ def load(path: Path, size: int) -> Dataset:
     found = {photo for photos in tree.values() for photo in photos}
     for photo in found.difference(used):
         reasons[photo] = f"{OUTSIDE} of the training or test set" if split_given else OUTSIDE
+    if split_given:
+        for photo in copies_in_test_set(classes, images):
+            reasons[photo] = COPY
     report = describe(root, reasons)
     for c in classes:
-        c.train = shuffled([photo for photo in c.train if photo in images])
-        c.test = shuffled([photo for photo in c.test if photo in images])
+        c.train = shuffled([photo for photo in c.train if photo not in reasons])
+        c.test = shuffled([photo for photo in c.test if photo not in reasons])
     check_counts(classes, split_given, report)
     if report:
         warn(root, report)
@@ -38,7 +45,23 @@ def load(path: Path, size: int) -> Dataset:
         hold_out(root, classes, images)
     X_train, y_train = interleave([c.train for c in classes], images)
     X_test, y_test = interleave([c.test for c in classes], images)
-    return Dataset(spelled(root.name), X_train, y_train, X_test, y_test, tuple(c.name for c in classes))
+    return {
+        "name": spelled(root.name),
+        "X_train": X_train,
+        "y_train": y_train,
+        "X_test": X_test,
+        "y_test": y_test,
+        "class_names": tuple(c.name for c in classes),
+    }
+
+
+def copies_in_test_set(classes: list[PhotoClass], images: dict[Path, np.ndarray]) -> list[Path]:
+    """The test photos that are also among the training photos, of any class."""
+    if not images:
+        return []
+    original = dict(zip(images, originals(list(images.values())), strict=True))
+    in_training = {original[photo] for c in classes for photo in c.train if photo in images}
+    return [photo for c in classes for photo in c.test if original.get(photo) in in_training]
 
 
 def hold_out(root: Path, classes: list[PhotoClass], images: dict[Path, np.ndarray]) -> None:
@@ -91,7 +114,7 @@ def describe(root: Path, reasons: dict[Path, str]) -> str:
         names[reason].append(spelled(photo.relative_to(root).as_posix()))
     lines = [f"Left out of {spelled(root.name)}:"]
     for reason, files in names.items():
-        if reason.startswith(OUTSIDE) and len(files) > 20:  # One folder may hold thousands of them.
+        if reason.startswith((OUTSIDE, COPY)) and len(files) > 20:  # One folder may hold thousands of them.
             files = [*files[:10], f"{len(files) - 11:,} others", files[-1]]
         lines.append(f"  {', '.join(files)}: {reason}")
     return "\n".join(lines)

@@ -12,14 +12,14 @@ from tqdm import tqdm
 from .._support import cache
 from . import photo_file
 
-RECIPE = 3  # Raise it when photo_file.py gives other pixels, so that cached images are made again.
+RECIPE = 4  # Raise it when photo_file.py gives other pixels, so that cached images are made again.
 MOST_THREADS = 4  # Each holds a whole photo in memory.
 
 
 def thumbnails(folder: Path, paths: list[Path], size: int) -> tuple[dict[Path, np.ndarray], dict[Path, str]]:
     """The image of each readable file, and the reason for each other one. Only images are cached."""
     entry = cache.entry(folder, f"-{size}")
-    stored = cache.read(entry)
+    stored = cache.read(entry, "stamps", "images")
     known = dict(zip(stored.get("stamps", []), stored.get("images", []), strict=True))
     stamps = {path: stamp(path) for path in paths}
     decoded = decode([path for path in paths if stamps[path] not in known], size)

@@ -2,10 +2,10 @@
 
 import io
 import os
+import shutil
 import struct
 import unicodedata
 import zlib
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -32,11 +32,11 @@ def save(image, path, **options):
     image.save(path, **options)
 
 
-def make(root, sizes=(5, 5), names="abcdefghijklmnopqrstuvwxyz", file="{}.png".format):
-    """Photo n of class c has the color (c, n, 0), so that it can be followed."""
+def make(root, sizes=(5, 5), names="abcdefghijklmnopqrstuvwxyz", file="{}.png".format, blue=0):
+    """Photo n of class c has the color (c, n, blue), so that it can be followed."""
     for c, (name, size) in enumerate(zip(names, sizes)):
         for n in range(size):
-            save(Image.new("RGB", (8, 8), (c, n, 0)), Path(root, name, file(n)))
+            save(Image.new("RGB", (8, 8), (c, n, blue)), Path(root, name, file(n)))
     return Path(root)
 
 
@@ -52,7 +52,7 @@ def quarters(side=64):
 def loaded(image, name, **options):
     """What becomes of `image` as a training photo."""
     make("set/train", (4, 4))
-    make("set/test", (1, 1))
+    make("set/test", (1, 1), blue=1)
     save(image, Path("set/train/a", name), **options)
     X = load_dataset("set").X_train
     (result,) = X[X.max(axis=(1, 2, 3)) > 10]
@@ -115,7 +115,7 @@ def test_all_of_many_classes_are_loaded():
 )
 def test_a_given_split_is_kept(train, test):
     make(f"set/{train}", (6, 4), ["café", "Tea"])
-    make(f"set/{test}", (2, 3), [unicodedata.normalize("NFD", "Café"), "tea"])
+    make(f"set/{test}", (2, 3), [unicodedata.normalize("NFD", "Café"), "tea"], blue=1)
     data = load_dataset("set")
     assert data.class_names == ("café", "Tea")
     assert (list(np.bincount(data.y_train)), list(np.bincount(data.y_test))) == ([6, 4], [2, 3])
@@ -127,12 +127,37 @@ def test_train_can_be_a_class(names):
     assert load_dataset(make("set", names=names)).class_names == names
 
 
-@pytest.mark.parametrize("top", [("cats", "dogs"), ("lernen", "prüfen"), ("other", "train"), ("test", "val")])
-def test_like_folders_whose_names_tell_nothing_are_classes_with_a_warning(top):
+@pytest.mark.parametrize(("train", "test"), [("train", "other"), ("train", "unseen"), ("lernen", "Test")])
+def test_one_name_is_enough_to_tell_the_parts_of_a_split_apart(train, test):
+    make(f"set/{train}", (4, 4))
+    make(f"set/{test}", (6, 6), blue=1)
+    with pytest.warns(UserWarning, match=f"{train} and {test} hold the same class folders"):
+        data = load_dataset("set")
+    assert (data.class_names, len(data.y_train), len(data.y_test)) == (("a", "b"), 8, 12)
+
+
+@pytest.mark.parametrize("top", [("lernen", "prüfen"), ("test", "val"), ("car", "plane", "train")])
+def test_a_split_whose_parts_are_unclear_is_refused_and_the_advice_works(top):
+    for blue, name in enumerate(top):
+        make(f"set/{name}", (5, 5), ["red", "white"], blue=blue)
+    with pytest.raises(ValueError, match=f"{top[0]} and {top[1]} in .* do not say which is which"):
+        load_dataset("set")
+
+    for name, new_name in zip(top, ["train", "test"]):
+        shutil.copytree(f"set/{name}", f"split/{new_name}")
+    assert load_dataset("split").class_names == ("red", "white")
     for name in top:
-        make(f"set/{name}", (5, 5), ["2023", "2024"])
-    with pytest.warns(UserWarning, match=f"{top[0]} and {top[1]} hold the same subfolders.*taken as classes"):
-        assert load_dataset("set").class_names == top
+        for number, color in enumerate(["red", "white"], start=1):
+            Path("set", name, color).rename(Path("set", name, f"{name} {number}"))
+    assert load_dataset("set").class_names == top
+
+
+def test_a_split_inside_each_class_is_kept():
+    make("set", (5, 2, 4, 3), ["cats/train", "cats/test", "dogs/Training", "dogs/val"])
+    data = load_dataset("set")
+    assert data.class_names == ("cats", "dogs")
+    assert (list(np.bincount(data.y_train)), list(np.bincount(data.y_test))) == ([5, 4], [2, 3])
+    assert set(data.X_test[:, 0, 0, 0]) == {1, 3}
 
 
 def test_names_alone_make_no_split():
@@ -141,7 +166,7 @@ def test_names_alone_make_no_split():
 
 
 def test_a_third_part_without_labels_is_left_out_in_few_words():
-    make("set/seg_train"), make("set/seg_test"), make("set", [40], ["seg_pred"])
+    make("set/seg_train"), make("set/seg_test", blue=1), make("set", [40], ["seg_pred"])
     with pytest.warns(UserWarning, match="seg_pred/0.png, .*, 29 others, seg_pred/9.png: not in a class"):
         assert load_dataset("set").class_names == ("a", "b")
 
@@ -177,6 +202,26 @@ def test_copies_of_a_photo_stay_on_one_side(copy, copied):
     assert len(data.y_train) + len(data.y_test) == 20 + len(copied)
     assert scenes(data.X_train) == set(range(20)) - scenes(data.X_test)
     assert 2 <= len(scenes(data.X_test)) <= 5 and set(data.y_test) == {0, 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "side"), [("0/3.png", 256), ("0/renamed.bmp", 256), ("0/sent.jpg", 160), ("1/misfiled.png", 256)]
+)
+def test_a_test_photo_that_is_also_a_training_photo_is_left_out_and_named(name, side):
+    for n in range(20):
+        save(scene(n), f"set/{'test' if n % 10 > 7 else 'train'}/{n // 10}/{n}.png")
+    clean = load_dataset("set")
+    save(scene(3).resize((side, side)), f"set/test/{name}")
+    for _ in range(2):  # The second time, the photos come from the cache.
+        with pytest.warns(UserWarning, match=f"test/{name}: a copy of a training photo"):
+            assert_same(load_dataset("set"), clean)
+    assert scenes(clean.X_test) == {8, 9, 18, 19}
+
+
+def test_a_test_set_of_nothing_but_copies_is_refused():
+    shutil.copytree(make("set/train", (15, 15)), "set/test")
+    with pytest.raises(ValueError, match="(?s)15 to train on and 0 to test.*19 others.*copy of a training"):
+        load_dataset("set")
 
 
 def test_a_class_of_nothing_but_copies_is_split_with_a_warning():
@@ -353,27 +398,49 @@ def test_rotation_tags_in_12_bit_color(tag, packed):
     assert_quarters(load_photo("deep.tif", 32))
 
 
+def sideways_exif(gps_entry):
+    """An EXIF block with the rotation tag 6 and one GPS entry. Pillow refuses to write an odd entry."""
+    first = (
+        struct.pack("<H", 2) + struct.pack("<2H2I", 0x0112, 3, 1, 6) + struct.pack("<2H2I", 0x8825, 4, 1, 38)
+    )
+    return (
+        b"Exif\0\0II*\0"
+        + struct.pack("<I", 8)
+        + first
+        + bytes(4)
+        + struct.pack("<H", 1)
+        + gps_entry
+        + bytes(4)
+    )
+
+
+@pytest.mark.parametrize("name", ["x.jpg", "x.png", "x.webp"])
+@pytest.mark.parametrize(
+    "altitude",
+    [struct.pack("<2HI4s", 6, 2, 4, b"12m\0"), struct.pack("<2HIi", 6, 9, 1, -30)],
+    ids=["text", "negative"],
+)
+def test_an_odd_gps_tag_does_not_stop_a_photo_from_being_turned(name, altitude):
+    stored = Image.fromarray(STORED[6](np.asarray(quarters())))
+    stored.save(name, exif=sideways_exif(altitude), quality=95)
+    assert_quarters(load_photo(name, 32), tolerance=4)
+
+
 HEIC = Path(__file__).resolve().parent / "heic"  # The four quarters, 96 high and 64 wide, saved by libheif.
 
-if find_spec("pi_heif"):  # Some systems have no wheel of it.
 
-    @pytest.mark.parametrize("name", ["upright.heic", "on_its_side.heic", "ten_bits.heic"])
-    def test_heic_comes_out_upright(name):
-        assert_quarters(load_photo(HEIC / name, 32), tolerance=6)
-
-    def test_heic_in_a_folder_whole_and_cut_short():
-        content = (HEIC / "on_its_side.heic").read_bytes()
-        (make("set") / "a/IMG_1.HEIC").write_bytes(content)
-        Path("set/a/IMG_2.HEIC").write_bytes(content[:-40])
-        with pytest.warns(UserWarning, match="a/IMG_2.HEIC: (damaged|the file is cut short)"):
-            data = load_dataset("set")
-        assert len(data.y_train) + len(data.y_test) == 11
+@pytest.mark.parametrize("name", ["upright.heic", "on_its_side.heic", "ten_bits.heic"])
+def test_heic_comes_out_upright(name):
+    assert_quarters(load_photo(HEIC / name, 32), tolerance=6)
 
 
-def test_heic_without_its_library_says_so(monkeypatch):
-    monkeypatch.delitem(Image.OPEN, "HEIF", raising=False)
-    with pytest.raises(ValueError, match="HEIC needs the package pi-heif.*export the photo as JPEG"):
-        load_photo(HEIC / "upright.heic", 32)
+def test_heic_in_a_folder_whole_and_cut_short():
+    content = (HEIC / "on_its_side.heic").read_bytes()
+    (make("set") / "a/IMG_1.HEIC").write_bytes(content)
+    Path("set/a/IMG_2.HEIC").write_bytes(content[:-40])
+    with pytest.warns(UserWarning, match="a/IMG_2.HEIC: (damaged|the file is cut short)"):
+        data = load_dataset("set")
+    assert len(data.y_train) + len(data.y_test) == 11
 
 
 def test_every_size_gives_the_same_split_and_load_photo_the_same_pixels():
@@ -450,8 +517,8 @@ def test_an_unreadable_photo_is_named_with_the_reason_every_time(name):
 
 
 def test_photos_outside_the_classes_are_named():
-    for part in "train", "test", "val":
-        make(f"set/{part}")
+    for blue, part in enumerate(["train", "test", "val"]):
+        make(f"set/{part}", blue=blue)
     save(NOISE, "set/train/loose.jpg")
     with pytest.warns(UserWarning, match="train/loose.jpg, val/a/0.png, .*: not in a class folder"):
         assert len(load_dataset("set").y_test) == 10
