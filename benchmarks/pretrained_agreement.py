@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from lecture_engine import weights
 from lecture_lib import PretrainedFeatures, load_cat, load_dataset
-from lecture_lib._support import weights
 from lecture_lib.pretrained import PATCH, prepare, resize_positions
 
 from . import transformers_peer

@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 import psutil
 
+from lecture_engine import cache, weights
 from lecture_lib import Dataset, GaussianBayes, KNearestNeighbors, NearestMean, PretrainedFeatures, accuracy
-from lecture_lib._support import cache, weights
 
 from .pages import Rows, print_table, write_between_markers
 from .results import PAGE, whole_cifar10

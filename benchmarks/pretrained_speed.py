@@ -13,8 +13,8 @@ from importlib.metadata import version
 import numpy as np
 import psutil
 
+from lecture_engine import weights
 from lecture_lib import PretrainedFeatures, load_dataset
-from lecture_lib._support import weights
 from lecture_lib.pretrained import prepare
 
 from .pages import DOCS, Rows, print_table, write_between_markers

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from transformers import Dinov2Config, Dinov2Model
 
-from lecture_lib._support import weights
+from lecture_engine import weights
 
 
 def load(positions: np.ndarray | None = None) -> Dinov2Model:

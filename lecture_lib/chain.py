@@ -7,7 +7,7 @@
 import numpy as np
 from scipy.linalg import blas, lapack, solve_triangular
 
-from ._support.band_covariance import BandCovariance
+from lecture_engine.band_covariance import BandCovariance
 
 ROUNDING = 1e-12  # A variance this small, against the terms it was computed from, is really 0.
 

@@ -6,8 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ._support.estimator import ClassifierNames
-from ._support.inputs import (
+from lecture_engine.inputs import (
     as_labels,
     as_rows,
     batches,
@@ -16,6 +15,8 @@ from ._support.inputs import (
     in_order,
     same_pixel_order,
 )
+
+from .estimator import ClassifierNames
 from .scoring import softmax
 
 __all__ = ["Classifier", "softmax"]

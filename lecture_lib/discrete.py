@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from ._support.inputs import as_rows, as_sequences, non_negative, whole_number, yes_or_no
+from lecture_engine.inputs import as_rows, as_sequences, non_negative, whole_number, yes_or_no
+
 from .bayes import BayesClassifier
 
 MOST_COUNTS = 2**27  # 1 GB of float64.

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ._support.inputs import as_rows, batches, column_names, example_shape, in_order, same_pixel_order
+from lecture_engine.inputs import as_rows, batches, column_names, example_shape, in_order, same_pixel_order
 
 
 def pairwise_distances(A: Any, B: Any, *, p: float = 2) -> np.ndarray:

@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from ._support.band_covariance import BandCovariance, variances
-from ._support.inputs import batches, mean_row, non_negative, whole_number, yes_or_no
-from ._support.linear_shortcut import multiplied_out
+from lecture_engine.band_covariance import BandCovariance, variances
+from lecture_engine.inputs import batches, mean_row, non_negative, whole_number, yes_or_no
+from lecture_engine.linear_shortcut import multiplied_out
+
 from .bayes import BayesClassifier
 from .chain import Chain, Full, Naive, SingularError
 

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ._support.inputs import batches, mean_row, whole_number
+from lecture_engine.inputs import batches, mean_row, whole_number
+
 from .classifier import Classifier
 from .scoring import softmax
 

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ._support.linear_shortcut import multiplied_out
+from lecture_engine.linear_shortcut import multiplied_out
+
 from .classifier import Classifier
 from .distances import pairwise_distances
 

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ._support.inputs import as_examples, as_rows, whole_number
+from lecture_engine.inputs import as_examples, as_rows, whole_number
+
 from .classifier import Classifier
 from .search import NeighborIndex
 

@@ -5,8 +5,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ._support.estimator import Estimator
-from ._support.inputs import as_rows, batches, require_pixel_scale, whole_number
+from lecture_engine.inputs import as_rows, batches, require_pixel_scale, whole_number
+
+from .estimator import Estimator
 
 SIZE = 6  # A patch's side.
 NOISE = 10  # A variance, in gray levels squared, that is too faint to matter.

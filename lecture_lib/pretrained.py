@@ -16,11 +16,12 @@ import numpy as np
 import PIL
 from PIL import Image, ImageOps
 
-from ._support import weights
-from ._support.estimator import Estimator
-from ._support.feature_cache import describe_once
-from ._support.inputs import as_images, whole_number
-from ._support.weights import Layer, Linear, Network
+from lecture_engine import weights
+from lecture_engine.feature_cache import describe_once
+from lecture_engine.inputs import as_images, whole_number
+from lecture_engine.weights import Layer, Linear, Network
+
+from .estimator import Estimator
 
 PATCH = 14  # The side of a patch, in pixels.
 HEAD = 64  # Each attention head works on 64 of a token's numbers, so there are six heads.

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ._support.inputs import as_labels
+from lecture_engine.inputs import as_labels
 
 
 def softmax(scores: Any) -> np.ndarray:

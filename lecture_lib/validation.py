@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ._support.inputs import as_examples, as_labels, whole_number, yes_or_no
+from lecture_engine.inputs import as_examples, as_labels, whole_number, yes_or_no
+
 from .classifier import Classifier
 from .neighbors import KNearestNeighbors, Metric, count_votes
 from .scoring import accuracy

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from lecture_lib._support import weights
+from lecture_engine import weights
 from tests.helpers.full_lessons import FULL_LESSONS
 
 pytestmark = pytest.mark.install

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from .._support.inputs import whole_number
+from lecture_engine.inputs import whole_number
+
 from .bundled import load_cat, load_cifar10_templates, load_fashion, load_languages, load_mail, load_speech
 from .dataset import Dataset
 from .gearboxes import load_gearboxes

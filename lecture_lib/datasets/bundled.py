@@ -4,9 +4,9 @@ import json
 
 import numpy as np
 
+from lecture_engine.inputs import whole_number
 from lecture_engine.resources import bundled
 
-from .._support.inputs import whole_number
 from .dataset import Dataset
 
 FASHION = (

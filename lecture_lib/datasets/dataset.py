@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .._support.inputs import whole_number
+from lecture_engine.inputs import whole_number
 
 
 @dataclass(frozen=True, eq=False, repr=False)

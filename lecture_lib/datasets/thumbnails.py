@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from .._support import cache
+from lecture_engine import cache
+
 from . import photo_file
 
 RECIPE = 4  # Raise it when photo_file.py gives other pixels, so that cached images are made again.

@@ -1,6 +1,6 @@
 """`lecture fetch`: download the weights that lesson 23 needs, so that it works offline afterward."""
 
-from lecture_lib._support import weights
+from lecture_engine import weights
 
 
 def fetch() -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from lecture_lib._support import weights
+from lecture_engine import weights
 
 
 def lacks_weights(notebook: NotebookNode) -> bool:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lecture_lib._support import cache
+from lecture_engine import cache
 
 # The second array is larger than zipfile's buffer, so a reader can stop before its end.
 ARRAYS = {"keys": np.array([b"ab", b"cd"]), "rows": np.arange(6_000, dtype=np.float32).reshape(2, 3_000)}

@@ -8,6 +8,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from pandas import DataFrame
 
+from lecture_engine import inputs
 from lecture_lib import (
     DiscreteBayes,
     GaussianBayes,
@@ -18,7 +19,6 @@ from lecture_lib import (
     linear,
     pairwise_distances,
 )
-from lecture_lib._support import inputs
 
 MODELS = {
     "l1": partial(KNearestNeighbors, 3, metric="l1"),

@@ -17,8 +17,8 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from threadpoolctl import threadpool_info, threadpool_limits
 
+from lecture_engine import feature_cache, weights
 from lecture_lib import NearestMean, PretrainedFeatures, load_cat, load_dataset, pretrained
-from lecture_lib._support import feature_cache, weights
 
 WIDTH, GRID = 128, 3  # Two heads, and images of 42×42 pixels.
 

@@ -50,7 +50,7 @@ def test_run_goes_on_after_failures_and_reports_them_all(course, tmp_path, capsy
 def test_no_progress_bar_is_stored(course, tmp_path, monkeypatch):
     monkeypatch.setenv("LECTURE_CACHE", str(tmp_path / "cache"))
     source = """import numpy as np
-from lecture_lib._support.feature_cache import PROGRESS_FROM, describe_once
+from lecture_engine.feature_cache import PROGRESS_FROM, describe_once
 images = np.random.default_rng(0).integers(256, size=(PROGRESS_FROM, 4, 4, 1), dtype=np.uint8)
 print(describe_once(lambda batch: batch.mean(axis=(1, 2)), images, recipe=b"mean", batch_size=100).shape)"""
     write(course / "00_a.ipynb", source)

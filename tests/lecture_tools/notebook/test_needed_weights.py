@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from lecture_lib._support import weights
+from lecture_engine import weights
 from lecture_tools.cli import main
 from lecture_tools.notebook.files import lessons
 from lecture_tools.notebook.needed_weights import lacks_weights

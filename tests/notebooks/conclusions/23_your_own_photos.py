@@ -4,8 +4,8 @@ import numpy as np
 from scipy.special import softmax
 from scipy.stats import binomtest
 
+from lecture_engine import weights as network_weights
 from lecture_lib import NearestMean
-from lecture_lib._support import weights as network_weights
 
 FIVE = ["viewpoint", "illumination", "deformation", "occlusion", "clutter"]
 THREE = ["shifted", "tinted", "covered"]

@@ -4,7 +4,7 @@ import inspect
 from copy import deepcopy
 from typing import Any, ClassVar, Self
 
-from ..scoring import accuracy
+from .scoring import accuracy
 
 
 class Estimator:
