@@ -41,11 +41,8 @@ def load_dataset(source: str | os.PathLike[str] | None = None, size: int = 32) -
     if source == "fashion":
         return load_fashion()
 
-    from . import (
-        cifar10,
-        photo_file,
-        photos,
-    )  # They import the download and image libraries, which takes time.
+    # They import the download and image libraries, which takes time.
+    from lecture_engine.photos import cifar10, photo_file, photo_folder
 
     path = cifar10.download() if source == "cifar10" else _expanded(source)
     if not path.exists():
@@ -67,12 +64,12 @@ def load_dataset(source: str | os.PathLike[str] | None = None, size: int = 32) -
         )
     if cifar10.recognizes(path):
         return Dataset("CIFAR-10", *cifar10.load(path), cifar10.CLASS_NAMES)
-    return Dataset(**photos.load(path, size))
+    return Dataset(**photo_folder.load(path, size))
 
 
 def load_photo(path: str | os.PathLike[str], size: int) -> np.ndarray:
     """One photo as size × size × 3 bytes, exactly as `load_dataset` would give it."""
-    from . import photo_file  # It imports the image libraries, which takes time.
+    from lecture_engine.photos import photo_file  # It imports the image libraries, which takes time.
 
     size, file = _checked_size(size), _expanded(path)
     if not file.exists():

@@ -9,8 +9,7 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from lecture_engine import cache
-
+from .. import cache
 from . import photo_file
 
 RECIPE = 4  # Raise it when photo_file.py gives other pixels, so that cached images are made again.

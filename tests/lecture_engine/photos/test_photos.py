@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 from PIL import Image, features
 
+from lecture_engine.photos import class_folders, photo_file, photo_folder
 from lecture_lib import load_dataset, load_photo
-from lecture_lib.datasets import class_folders, photo_file, photos
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -543,7 +543,7 @@ def test_a_wrong_layout_is_refused_before_any_photo_is_read(layout, cause, monke
     for name in layout:
         Path("set", name).mkdir(parents=True, exist_ok=True)
     make("set", layout.values(), layout)
-    monkeypatch.delattr(photos, "thumbnails")
+    monkeypatch.delattr(photo_folder, "thumbnails")
     with pytest.raises(ValueError, match=cause):
         load_dataset("set")
 

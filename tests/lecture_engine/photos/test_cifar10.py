@@ -11,8 +11,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from lecture_engine.photos import cifar10
 from lecture_lib import load_dataset
-from lecture_lib.datasets import cifar10
 
 IMAGES = np.random.default_rng(0).integers(0, 256, (23, 32, 32, 3), dtype=np.uint8)
 LABELS = np.arange(23) % 10

@@ -9,7 +9,7 @@ import numpy as np
 import pooch
 from tqdm import tqdm
 
-from lecture_engine import cache
+from .. import cache
 
 URL = "https://www.cs.toronto.edu/~kriz/cifar-10-binary.tar.gz"
 SHA256 = "c4a38c50a1bc5f3a1c5537f2155ab9d68f9f25eb1ed8d9ddda3db29a59bca1dd"
