@@ -10,8 +10,8 @@ import psutil
 from llvmlite.binding import get_host_cpu_name
 from threadpoolctl import threadpool_limits
 
+from lecture_engine.search.threads import THREADS
 from lecture_lib import load_dataset
-from lecture_lib.search.threads import THREADS
 
 from . import sections
 from .pages import DOCS, print_table, write_between_markers

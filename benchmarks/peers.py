@@ -9,8 +9,8 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.neighbors import NearestNeighbors
 
-from lecture_lib.search.arrays import keep_smallest
-from lecture_lib.search.threads import THREADS
+from lecture_engine.search.arrays import keep_smallest
+from lecture_engine.search.threads import THREADS
 
 Search = Callable[[np.ndarray, np.ndarray, int, str], np.ndarray]
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from . import distort
+from . import distort, old_pickles  # noqa: F401
 from .datasets import (
     Dataset,
     load_cat,

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from lecture_engine.inputs import as_examples, as_rows, whole_number
+from lecture_engine.search import NeighborIndex
 
 from .classifier import Classifier
-from .search import NeighborIndex
 
 Metric = str | Callable[[Any, Any], float]
 

@@ -18,9 +18,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from lecture_lib.search import NeighborIndex
-from lecture_lib.search.arrays import TABLE
-from lecture_lib.search.threads import in_threads
+from lecture_engine.search import NeighborIndex
+from lecture_engine.search.arrays import TABLE
+from lecture_engine.search.threads import in_threads
 
 both_metrics = pytest.mark.parametrize("metric", ["l1", "l2"])
 quick = settings(max_examples=30, deadline=None, derandomize=True, database=None)
@@ -34,15 +34,15 @@ def route(request):
     driver = None
     if request.param == "kernel":
         pytest.importorskip("numba")
-        driver = import_module("lecture_lib.search.driver")
-    return lambda: patch("lecture_lib.search.index.load_driver", lambda: driver)
+        driver = import_module("lecture_engine.search.driver")
+    return lambda: patch("lecture_engine.search.index.load_driver", lambda: driver)
 
 
 @contextmanager
 def table_size(entries):
     with ExitStack() as patches:
         for name, module in list(sys.modules.items()):
-            if name.startswith("lecture_lib.search.") and hasattr(module, "TABLE"):
+            if name.startswith("lecture_engine.search.") and hasattr(module, "TABLE"):
                 patches.enter_context(patch.object(module, "TABLE", entries))
         yield
 
@@ -256,7 +256,7 @@ def test_an_error_in_a_thread_reaches_the_caller():
 
 SEARCH = """
 import numpy as np
-from lecture_lib.search import NeighborIndex
+from lecture_engine.search import NeighborIndex
 X = np.eye(100, dtype=np.uint8)
 index = NeighborIndex(X, "l1")
 assert not any(map(sys.modules.get, ["numba", "matplotlib", "scipy.spatial"]))  # They are slow to import.
