@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from lecture_lib.problems.catalog import course_kinds
+from lecture_engine.problems.catalog import course_kinds
 
 from .pages import DOCS, Rows, print_table, write_between_markers
 

@@ -28,9 +28,10 @@ from .scoring import accuracy, softmax
 from .validation import cross_validate, cross_validate_neighbors, make_folds
 
 if TYPE_CHECKING:
+    from lecture_engine.problems.practice_widget import practice
+
     from .checks import check
     from .plots.sliders import slider
-    from .problems.practice_widget import practice
 
 __all__ = [
     "Dataset",
@@ -62,7 +63,11 @@ __all__ = [
     "softmax",
     "toy",
 ]
-_LOADED_ON_REQUEST = {"check": ".checks", "practice": ".problems.practice_widget", "slider": ".plots.sliders"}
+_LOADED_ON_REQUEST = {
+    "check": ".checks",
+    "practice": "lecture_engine.problems.practice_widget",
+    "slider": ".plots.sliders",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from lecture_lib.problems.catalog import course_kinds, select
+from lecture_engine.problems.catalog import course_kinds, select
 from lecture_tools.cli import build_parser, main
 
 from .read_banks import read_moodle, visible
@@ -123,7 +123,7 @@ def test_bad_options(options, says, capsys):
     ],
 )
 def test_a_kind_that_fails_is_named_and_nothing_is_written(own_file, old, new, says, capsys, monkeypatch):
-    monkeypatch.setattr("lecture_lib.problems.drawing.ATTEMPTS", 30)
+    monkeypatch.setattr("lecture_engine.problems.drawing.ATTEMPTS", 30)
     own_file.write_text(EXAMPLE.replace(old, new), encoding="utf-8")
     assert quiz(f"07:posterior {OWN}") == 1
     assert re.search(says, capsys.readouterr().err) and not Path("out").exists()

@@ -8,8 +8,8 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from lecture_engine import resources
-from lecture_lib.problems.catalog import course_kinds
-from lecture_lib.problems.typed_answer import HINTS
+from lecture_engine.problems.catalog import course_kinds
+from lecture_engine.problems.typed_answer import HINTS
 from lecture_tools.cli import main
 from lecture_tools.notebook import files
 from lecture_tools.site import practice_page, slider_frames

@@ -1,8 +1,8 @@
-// The practice page. It does what lecture_lib/problems/session.py does in a notebook, with the same words.
+// The practice page. It does what lecture_engine/problems/session.py does in a notebook, with the same words.
 const PROBLEMS = {}; // By lesson. Each script in problems/ adds its own.
 const RULES = JSON.parse(document.getElementById("practice-area").dataset.rules);
 
-// Gives {value} or {hint}, step for step as lecture_lib/problems/typed_answer.py does.
+// Gives {value} or {hint}, step for step as lecture_engine/problems/typed_answer.py does.
 function readNumber(typed) {
   const { patterns, hints } = RULES;
   if (!typed.trim()) return { hint: hints.empty };

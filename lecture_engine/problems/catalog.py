@@ -5,8 +5,7 @@ from functools import cache
 from pathlib import Path
 from runpy import run_path
 
-from lecture_engine.resources import bundled
-
+from ..resources import bundled
 from .drawing import Kind, describe, place_in
 
 FILES = "[!.]*_problems.py"

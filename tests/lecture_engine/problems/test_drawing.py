@@ -2,8 +2,8 @@
 
 import pytest
 
+from lecture_engine.problems.description import KEEP_DIGITS
 from lecture_lib.problems import Choice, Number, Problem, equals, kind, num, pick, require, step
-from lecture_lib.problems.description import KEEP_DIGITS
 
 
 def made(function):

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lecture_engine.problems.catalog import course_kinds, select
+from lecture_engine.problems.practice_widget import AnswerBox
+from lecture_engine.problems.session import RETURNS_AFTER, Session, judge_number
+from lecture_engine.problems.typed_answer import HINTS, read_number
 from lecture_lib import practice
 from lecture_lib.problems import Choice, Number, Problem
-from lecture_lib.problems.catalog import course_kinds, select
-from lecture_lib.problems.practice_widget import AnswerBox
-from lecture_lib.problems.session import RETURNS_AFTER, Session, judge_number
-from lecture_lib.problems.typed_answer import HINTS, read_number
 from tests.helpers.typed_answers import TYPED
 
 

@@ -8,12 +8,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import combinations
 from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .notation import EXACT_PLACES, is_exact, is_halfway, num
-
-if TYPE_CHECKING:
-    from ..plots import Picture
 
 KEEP_DIGITS = "Keep at least three significant digits in intermediate results."
 
@@ -140,7 +137,7 @@ class Problem:
     text: str
     parts: Sequence[Part]
     _: KW_ONLY
-    picture: "Callable[[], Picture] | None" = None
+    picture: Callable[[], Any] | None = None
     alt: str = ""
     data: Any = None
 
