@@ -1,19 +1,24 @@
 """What the question banks for Moodle and for Canvas write in the same way."""
 
-import html
+from typing import Any
 
-from lecture_lib.problems import Choice, Problem, fragments
-from lecture_lib.problems.description import Part
-from lecture_lib.problems.drawing import Kind
-from lecture_lib.problems.markdown_to_html import mathjax, phrase
+from lecture_engine.problems import fragments
+from lecture_engine.problems.description import Part
+from lecture_engine.problems.markdown_to_html import mathjax, paragraphs, phrase
+from lecture_lib.problems import Choice, Problem
 
-# Both platforms mark 1/4 and 25% wrong.
-DECIMAL_ONLY = "<p><em>Type a decimal number, with no fraction bar and no percent sign.</em></p>"
+from .templating import fill
 
 
 def decimal(value: float) -> str:
     """A number with no exponent, and with enough digits that a tolerance around it stays in its place."""
     return f"{value:z.8f}".rstrip("0").removesuffix(".")
+
+
+def render(template: str, **values: Any) -> str:
+    """A question's text or its solution, as HTML."""
+    helpers = {"fragments": fragments, "paragraphs": paragraphs, "phrase": phrase, "mathjax": mathjax}
+    return with_borders(fill(template, **helpers, **values).decode())
 
 
 def with_borders(text: str) -> str:
@@ -36,12 +41,5 @@ def options(part: Choice) -> list[tuple[str, bool, str]]:
     ]
 
 
-def how_to_answer(*parts: Part) -> str:
-    return "" if all(isinstance(part, Choice) for part in parts) else DECIMAL_ONLY
-
-
-def where_to_read(kind: Kind) -> str:
-    """The lesson's section by name. A bank cannot know where a class keeps the course."""
-    if not kind.section:
-        return ""
-    return f"<p>Read more in lesson {html.escape(kind.lesson)}, “{phrase(kind.section, mathjax)}”.</p>"
+def asks_for_a_number(*parts: Part) -> bool:
+    return not all(isinstance(part, Choice) for part in parts)

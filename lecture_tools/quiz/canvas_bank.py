@@ -8,8 +8,7 @@ import io
 import zipfile
 from typing import Any
 
-from lecture_lib.problems import Choice, Kind, Problem, fragments
-from lecture_lib.problems.markdown_to_html import mathjax, paragraphs
+from lecture_lib.problems import Choice, Kind, Problem
 
 from . import bank_text
 from .bank_text import decimal
@@ -48,18 +47,14 @@ def canvas_zip(drawn: list[Draws], title: str, seed: int) -> bytes:
 def item(kind: Kind, problem: Problem, picture: str) -> dict[str, Any]:
     """A question there has one part, so it asks the last. The other parts are steps of its solution."""
     last = problem.parts[-1]
-    text = bank_text.statement(problem, f"%24IMS-CC-FILEBASE%24/{picture}")
-    text += paragraphs(last.prompt, mathjax) + bank_text.how_to_answer(last)
-    solution = ""
-    for part in problem.parts[:-1]:
-        solution += f"<p><em>A step on the way:</em></p>{paragraphs(part.question, mathjax)}"
-        solution += fragments.worked_part(part, mathjax) + "<hr>"
-    solution += fragments.worked_part(last, mathjax)
-    if last.mistakes:
-        solution += f"<p>Common wrong answers:</p>{fragments.mistakes(last, mathjax)}"
-    solution += bank_text.where_to_read(kind)
-
-    shown = {"text": bank_text.with_borders(text), "solution": bank_text.with_borders(solution)}
+    text = bank_text.render(
+        "canvas_text.html",
+        statement=bank_text.statement(problem, f"%24IMS-CC-FILEBASE%24/{picture}"),
+        last=last,
+        asks_for_a_number=bank_text.asks_for_a_number(last),
+    )
+    solution = bank_text.render("canvas_solution.html", kind=kind, steps=problem.parts[:-1], last=last)
+    shown = {"text": text, "solution": solution}
     if isinstance(last, Choice):
         return shown | {"options": bank_text.options(last)}
     limits = {

@@ -5,9 +5,10 @@ import html
 import re
 from typing import Any, NamedTuple
 
-from lecture_lib.problems import Choice, Kind, fragments
-from lecture_lib.problems.description import Part
-from lecture_lib.problems.markdown_to_html import mathjax, phrase
+from lecture_engine.problems import fragments
+from lecture_engine.problems.description import Part
+from lecture_engine.problems.markdown_to_html import mathjax, phrase
+from lecture_lib.problems import Choice, Kind
 
 from . import bank_text
 from .bank_text import decimal
@@ -35,21 +36,28 @@ def moodle_xml(drawn: list[Draws]) -> bytes:
 def question(kind: Kind, draw: Draw, number: int) -> dict[str, Any]:
     """A problem of several parts is a cloze question, whose answers stand within its text."""
     problem, first = draw.problem, draw.problem.parts[0]
-    text = bank_text.statement(problem, "@@PLUGINFILE@@/picture.png")
+    statement = bank_text.statement(problem, "@@PLUGINFILE@@/picture.png")
     if len(problem.parts) == 1:
         question_type = "multichoice" if isinstance(first, Choice) else "numerical"
-        text += fragments.question(problem, 0, mathjax)
+        parts = [(fragments.question(problem, 0, mathjax), "")]
     else:
-        question_type, text = "cloze", outside_gaps(text)
-        for index, part in enumerate(problem.parts):
-            text += f"{outside_gaps(fragments.question(problem, index, mathjax))}<div>{gap(part)}</div>"
-    solution = fragments.worked_solution(problem, mathjax) + bank_text.where_to_read(kind)
+        question_type, statement = "cloze", outside_gaps(statement)
+        parts = [
+            (outside_gaps(fragments.question(problem, index, mathjax)), gap(part))
+            for index, part in enumerate(problem.parts)
+        ]
+    text = bank_text.render(
+        "moodle_text.html",
+        statement=statement,
+        parts=parts,
+        asks_for_a_number=bank_text.asks_for_a_number(*problem.parts),
+    )
     return {
         "type": question_type,
         "name": f"{kind.name} {number:02}",
-        "text": bank_text.with_borders(text + bank_text.how_to_answer(*problem.parts)),
+        "text": text,
         "picture": base64.b64encode(draw.png).decode(),
-        "solution": bank_text.with_borders(solution),
+        "solution": bank_text.render("moodle_solution.html", kind=kind, problem=problem),
         "points": problem.points,
         "answers": [] if question_type == "cloze" else answers(first),
         "tolerance": "" if isinstance(first, Choice) else decimal(first.tolerance),

@@ -7,11 +7,13 @@ import sys
 import tempfile
 from importlib.util import find_spec
 from pathlib import Path
-
-from nbformat import NotebookNode
+from typing import TYPE_CHECKING
 
 from ..notebook import files
-from . import slider_frames
+from .web_templates import WEB
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
 
 EXTRA = ["sphinx", "myst_nb", "sphinx_book_theme", "sphinx-mathjax-offline", "sphinx_revealjs"]
 REVEAL = "_static/revealjs"
@@ -42,7 +44,8 @@ def site(out: Path, solutions: bool) -> None:
 
 
 def build(scratch: Path, solutions: bool) -> Path:
-    from . import pages, plain_notebook, practice_page, search_index  # They need the extra.
+    # They need the extra, and are slow to import.
+    from . import pages, plain_notebook, practice_page, search_index, slider_frames
 
     source, built = scratch / "source", scratch / "html"
     lessons = {path: files.read_notebook(path) for path in files.lessons()}
@@ -51,7 +54,7 @@ def build(scratch: Path, solutions: bool) -> Path:
     print("Building the pages and the slides")
     pages.write_sources(source, lessons, solutions)
     # Sphinx names a dead link on stderr, and goes on. Make mode keeps its working files out of the site.
-    sphinx = [sys.executable, "-m", "sphinx", "-M", "html", "source", ".", "-q", "-c", str(pages.WEB)]
+    sphinx = [sys.executable, "-m", "sphinx", "-M", "html", "source", ".", "-q", "-c", str(WEB)]
     if subprocess.run(sphinx, cwd=scratch, stdout=subprocess.DEVNULL).returncode:
         raise ValueError("Sphinx could not build the pages; its message is above")
     search_index.write_index(built)
@@ -61,16 +64,16 @@ def build(scratch: Path, solutions: bool) -> Path:
     return built
 
 
-def write_decks(lessons: dict[Path, NotebookNode], built: Path) -> None:
+def write_decks(lessons: dict[Path, "NotebookNode"], built: Path) -> None:
     """The slides, with the files that they link to, and the styles, scripts and fonts of the whole site."""
-    from . import pages, slides
+    from . import slides
 
     for path, lesson in lessons.items():
         deck = slides.deck(lesson, path.stem)
         files.write_file(built / "slides" / f"{path.stem}.html", deck.encode())
         for file in slides.linked_files(deck):
             files.write_file(built / file, (files.course_folder() / file).read_bytes())
-    for file in (pages.WEB / "static").iterdir():
+    for file in (WEB / "static").iterdir():
         files.write_file(built / "_static" / file.name, file.read_bytes())
     for folder, package, pattern in BORROWED:
         for file in package_folder(package).glob(pattern):

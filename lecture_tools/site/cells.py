@@ -1,13 +1,13 @@
 """What the site's pages and the slides have in common: a notebook's titles, figures and hidden cells."""
 
 import base64
-import html
 import io
-import json
 import re
 
 from nbformat import NotebookNode
 from PIL import Image
+
+from .web_templates import render
 
 
 def is_hidden(cell: NotebookNode) -> bool:
@@ -39,25 +39,9 @@ def question(lesson: NotebookNode) -> str:
 
 
 def figure(cell: NotebookNode, output: NotebookNode) -> str:
-    """A stored figure as HTML. Its alt text is the output's plain text."""
+    """A stored figure as HTML, below its sliders if it has any. Its alt text is the output's plain text."""
     png = output.data["image/png"]
-    alt = html.escape(output.data.get("text/plain", ""))
     width, height = Image.open(io.BytesIO(base64.b64decode(png))).size
-    image = f'<img src="data:image/png;base64,{png}" alt="{alt}">'
-    plot = f'<div class="plot" style="--width: {width}px; --height: {height}px">{image}</div>'
-    frames = cell.metadata.get("frames")
-    if frames and output is cell.outputs[-1]:
-        return sliders(frames) + plot
-    return plot
-
-
-def sliders(frames: NotebookNode) -> str:
-    """The controls above a plot, which web/static/sliders.js operates. See slider_frames.py for `frames`."""
-    controls = "".join(
-        f"<label><span>{html.escape(control.name)}</span>"
-        f'<input type="range" max="{len(control.labels) - 1}" value="{control.start}" autocomplete="off">'
-        f'<b aria-hidden="true">{html.escape(control.labels[control.start])}</b></label>'
-        for control in frames.controls
-    )
-    data = html.escape(json.dumps(frames))
-    return f'<div class="sliders" data-frames="{data}" data-prevent-swipe>{controls}</div>'
+    frames = cell.metadata.get("frames") if output is cell.outputs[-1] else None
+    alt = output.data.get("text/plain", "")
+    return render("figure.html", png=png, alt=alt, width=width, height=height, frames=frames)

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-import jinja2
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
@@ -15,13 +14,12 @@ from lecture_engine import resources
 from ..notebook import files
 from ..notebook.make_sheet import without_secrets
 from . import cells, plain_notebook, practice_page
+from .web_templates import WEB, render
 
-WEB = Path(__file__).with_name("web")
 DOCS = ["glossary.md", "classifiers.md"]
 LINK = re.compile(r"\[([^\]]+)\]\(([^):#]+)(#[^)]*)?\)")
 TERM = re.compile(r"(?m)(?<=^\| )\*\*(.+?)\*\*")  # in the first column of the glossary
 FORMULA = re.compile(r"(?m)^\$\$([^$]+)\$\$$")
-CONTENTS = "# {}\n\n```{{toctree}}\n:glob:\n:maxdepth: 1\n\n*\n```\n"
 
 
 def write_sources(source: Path, lessons: dict[Path, NotebookNode], solutions: bool) -> None:
@@ -33,7 +31,7 @@ def write_sources(source: Path, lessons: dict[Path, NotebookNode], solutions: bo
     folders = ["exercises", "solutions"] if solutions else ["exercises"]
     folders = [folder for folder in folders if files.course_notebooks(folder)]
     for folder in folders:
-        write(f"{folder}/index.md", CONTENTS.format(folder.title()))
+        write(f"{folder}/index.md", render("contents.md", folder=folder))
         for path in files.course_notebooks(folder):
             sheet = plain_notebook.completed(files.read_notebook(path), path.stem)
             files.write_notebook(page(sheet, solutions), source / folder / path.name)
@@ -50,11 +48,10 @@ def write_sources(source: Path, lessons: dict[Path, NotebookNode], solutions: bo
         rows.append(front_page_row(lesson, path.stem, links))
         files.write_notebook(page(with_links(lesson, path.stem, links), solutions), source / path.name)
 
-    front = jinja2.Template((WEB / "index.md").read_text(encoding="utf-8"), trim_blocks=True)
-    write(
-        "index.md",
-        front.render(course=files.course_title(), lessons=rows, folders=folders, practice=bool(kinds)),
+    front = render(
+        "index.md", course=files.course_title(), lessons=rows, folders=folders, practice=bool(kinds)
     )
+    write("index.md", front)
     write("library.rst", (WEB / "library.rst").read_text(encoding="utf-8"))
     texts = {
         "glossary.md": files.course_folder() / "glossary.md",

@@ -6,18 +6,18 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import jinja2
 from docutils.nodes import make_id
 from nbformat import NotebookNode
 
-from lecture_lib.problems import Choice, Kind, Problem, fragments, session, typed_answer
-from lecture_lib.problems.catalog import course_kinds, lesson_notebook
-from lecture_lib.problems.markdown_to_html import mathjax, phrase
+from lecture_engine.problems import fragments, session, typed_answer
+from lecture_engine.problems.catalog import course_kinds, lesson_notebook
+from lecture_engine.problems.markdown_to_html import mathjax, phrase
+from lecture_lib.problems import Choice, Kind, Problem
 
 from ..notebook import files
 from . import cells
+from .web_templates import render
 
-TEMPLATE = Path(__file__).with_name("web") / "practice.md"
 FOLDER = "_static/problems"
 DRAWS = 20  # of each kind
 
@@ -47,8 +47,7 @@ def markdown(lessons: dict[Path, NotebookNode], kinds: list[Kind]) -> str:
         "words": session.WORDS,
         "returnsAfter": session.RETURNS_AFTER,
     }
-    template = jinja2.Template(TEMPLATE.read_text(encoding="utf-8"), trim_blocks=True, autoescape=True)
-    return template.render(titles=titles, rules=json.dumps(rules))
+    return render("practice.md", titles=titles, rules=json.dumps(rules))
 
 
 def write_problems(kinds: list[Kind], site: Path) -> None:

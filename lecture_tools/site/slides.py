@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote
 
-import jinja2
 import pygments
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -16,8 +15,8 @@ from pygments.lexers import PythonLexer
 
 from ..notebook import files
 from . import cells, plain_notebook
+from .web_templates import render
 
-TEMPLATE = Path(__file__).with_name("web") / "deck.html"
 HEADINGS = re.compile(r"#+ (.*)\n*(?:#+ (.*)\n*)?")  # a section, perhaps with its first subsection
 ANSWER = re.compile(r"<details>\s*<summary>(.*?)</summary>(.*?)</details>", re.DOTALL)
 PREDICT = re.compile(r'<p class="question"><strong>Predict\.</strong>.*?</p>', re.DOTALL)
@@ -67,9 +66,9 @@ class Slide:
 
 def deck(lesson: NotebookNode, name: str) -> str:
     """The page slides/`name`.html."""
-    template = jinja2.Template(TEMPLATE.read_text(encoding="utf-8"), trim_blocks=True, lstrip_blocks=True)
     is_cut_by_author = plain_notebook.has_slide_types(lesson)
-    return template.render(
+    return render(
+        "deck.html",
         course=files.course_title(),
         name=name,
         title=cells.title(lesson),
