@@ -7,7 +7,7 @@ from importlib.util import find_spec
 import pytest
 from hypothesis import settings
 
-from lecture_lib._support import weights
+from lecture_engine import weights
 from lecture_tools.notebook.files import lessons, read_notebook
 from lecture_tools.notebook.needed_weights import lacks_weights
 
@@ -39,6 +39,8 @@ def pytest_ignore_collect(collection_path, config):
     """Do not import a test file whose `pytestmark` is left out by -m. Its imports may be missing."""
     if not collection_path.match("test_*.py"):
         return None
+    if collection_path.name == "test_refreshed_course.py" and not config.getoption("--check-refreshed"):
+        return True
     line = re.search(r"^pytestmark = .*", collection_path.read_text(encoding="utf-8"), re.MULTILINE)
     markers = re.findall(r"mark\.(\w+)", line[0]) if line else []
     conditions = config.getoption("markexpr").split(" and ")

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from matplotlib.testing.compare import calculate_rms
 from nbformat import NotebookNode
 from PIL import Image
 
@@ -129,11 +128,20 @@ def figures(cell: NotebookNode) -> list[Image.Image]:
 
 def figures_differ(old: NotebookNode, new: NotebookNode, where: str) -> bool:
     for stored, fresh in zip(figures(old), figures(new), strict=True):
-        then, now = (str(image.info.get("Software")).partition(",")[0] for image in (stored, fresh))
+        then, now = drawn_by(stored), drawn_by(fresh)
         if then != now:  # each Matplotlib release moves text and ticks a little
             print(f"  {where}: pixels not compared (stored by {then}, drawn by {now})")
-            continue
-        pixels = [np.asarray(image.convert("RGB"), dtype=np.int16) for image in (stored, fresh)]
-        if stored.size != fresh.size or calculate_rms(*pixels) > PIXEL_TOLERANCE:
+        elif pixels_differ(stored, fresh):
             return True
     return False
+
+
+def drawn_by(figure: Image.Image) -> str:
+    return str(figure.info.get("Software")).partition(",")[0]
+
+
+def pixels_differ(stored: Image.Image, fresh: Image.Image) -> bool:
+    if stored.size != fresh.size:
+        return True
+    before, after = (np.asarray(image.convert("RGB"), dtype=float) for image in (stored, fresh))
+    return bool(np.sqrt(np.mean((before - after) ** 2)) > PIXEL_TOLERANCE)

@@ -1,26 +1,24 @@
-"""Checks that run inside a lesson's kernel, most of them after its last cell."""
+"""Checks that run inside a lesson's kernel, most of them after its last cell.
+
+Matplotlib is imported only by the checks that need it, since most sheets and solutions draw nothing.
+"""
 
 import inspect
 import io
+import json
 import re
 import runpy
 from functools import partial
+from pathlib import Path
 
-import nbformat
 import numpy as np
 from IPython import get_ipython
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from PIL import Image
-
-from lecture_lib.plots import Picture
-from lecture_lib.plots.plain_matplotlib import drawn
-from lecture_lib.plots.sliders import Slider
 
 
 def printed(notebook, pattern):
     """The numbers that a pattern finds in the stored text, which nbval has just confirmed."""
-    cells = nbformat.read(notebook, as_version=4).cells
-    text = "".join(output.get("text", "") for cell in cells for output in cell.get("outputs", []))
+    cells = json.loads(Path(notebook).read_bytes())["cells"]  # Importing nbformat would take a second.
+    text = "".join("".join(output.get("text", "")) for cell in cells for output in cell.get("outputs", []))
     found = re.findall(pattern, text)
     assert found, f"nothing that was printed matches {pattern!r}"
     return np.array(found, dtype=float)
@@ -45,6 +43,10 @@ def keep_results():
 
 
 def fits(picture, where=""):
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+    from lecture_lib.plots import Picture
+
     if isinstance(picture, Picture):
         figure = picture.figure()
         inked = figure.get_tightbbox(FigureCanvasAgg(figure).get_renderer())
@@ -62,11 +64,20 @@ def positions(slider):
     start = {control: control.index for control in slider.controls.values()}
     ends = [dict.fromkeys(start, end) for end in (0, -1)]
     ends += [{control: end} for control in start for end in (0, -1) if len(start) > 1]
+    seen = []
     for position in [{}, *ends]:
-        yield {name: c.options[(start | position)[c]][1] for name, c in slider.controls.items()}
+        indices = {c: index % len(c.options) for c, index in (start | position).items()}
+        if indices not in seen:  # A slider often starts at one of its ends.
+            seen.append(indices)
+            yield {name: c.options[indices[c]][1] for name, c in slider.controls.items()}
 
 
 def sliders(outputs):
+    from PIL import Image
+
+    from lecture_lib.plots.plain_matplotlib import drawn
+    from lecture_lib.plots.sliders import Slider
+
     for slider in [output for output in outputs.values() if isinstance(output, Slider)]:
         views = set()
         for position in positions(slider):

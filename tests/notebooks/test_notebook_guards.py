@@ -10,11 +10,20 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from lecture_tools.notebook.execute import tidy
+from lecture_tools.notebook.files import write_notebook
+
 ROOT = Path(__file__).parents[2]
 SLIDER = """from lecture_lib import plots, slider
 slider(lambda n=1: plots.bars({"a": 1 / n}, title="One", label="x"), n=[0, 1, 2])"""
 CUT_OFF = """from lecture_lib import plots
 plots.Picture(plots.Panel("One", "A word.", lambda ax: ax.text(9, 0, "far"), (2, 2)))"""
+LINE = """from lecture_lib import plots
+def draw(ax):
+    ax.set_xlim(0, 1)
+    ax.axvline(%s)
+    ax.axis("off")
+plots.Picture(plots.Panel("One", "A line.", draw, (4, 2)))"""
 CLAIMS = """UNCOMPARED = {"timing"}
 CLAIMS = {
     "The answer is even": lambda answer: answer % 2 == 0,
@@ -63,7 +72,29 @@ def cut_off_a_hidden_figure(cells):
     cells += [new_code_cell(CUT_OFF, metadata=hidden), new_code_cell("'a later result'")]
 
 
+def drawing(x):
+    """A cell that draws a line at `x`, and stores the figure of a line at 0.5."""
+    cell, stored = new_code_cell(LINE % x, execution_count=3), {}
+    exec(LINE.replace("\nplots.", "\npicture = plots.") % 0.5, stored)
+    cell.outputs = [new_output("execute_result", stored["picture"]._repr_mimebundle_(), execution_count=3)]
+    return cell
+
+
+def add_a_sound_figure(cells):
+    cells.append(drawing(0.5))
+
+
+def move_a_line(cells):
+    cells.append(drawing(0.51))
+
+
+def run_the_cells_out_of_order(cells):
+    cells[1].execution_count, cells[2].execution_count = 2, 1
+
+
 SPOILED = {
+    move_a_line: "figures are as stored",
+    run_the_cells_out_of_order: "is refreshed",
     change_a_number: "Cell 0",
     clear_the_outputs: "stored outputs",
     skip_a_cell: "stored outputs",
@@ -91,27 +122,42 @@ def outcomes(tmp_path_factory):
         "tests/notebooks/in_kernel.py",
     ):
         shutil.copy(ROOT / name, folder / name)
-    for name, spoil in {"sound": len, **{spoil.__name__: spoil for spoil in SPOILED}}.items():
+    for name, spoil in {"sound": add_a_sound_figure, **{spoil.__name__: spoil for spoil in SPOILED}}.items():
         cell = new_code_cell("answer = 42\nprint(answer)", execution_count=1)
         cell.outputs = [new_output("stream", text="42\n")]
         timing = new_code_cell("# NBVAL_IGNORE_OUTPUT\nprint('now')", id="timing", execution_count=2)
         timing.outputs = [new_output("stream", text="then\n")]
         notebook = new_notebook(cells=[new_markdown_cell("The answer is *even*."), cell, timing])
+        tidy(notebook)
         spoil(notebook.cells)
         nbformat.write(notebook, folder / f"notebooks/{name}.ipynb")
         (folder / f"tests/notebooks/conclusions/{name}.py").write_text(CLAIMS, encoding="utf-8")
+    solution = new_notebook(cells=[new_markdown_cell("A question")])
+    tidy(solution)
+    for name in "with_its_sheet", "with_an_old_sheet":
+        write_notebook(solution, folder / f"notebooks/solutions/{name}_solutions.ipynb")
+    write_notebook(solution, folder / "notebooks/exercises/with_its_sheet_exercises.ipynb")
+    solution.cells[0].source = "An earlier question"
+    write_notebook(solution, folder / "notebooks/exercises/with_an_old_sheet_exercises.ipynb")
     run = subprocess.run(
-        [sys.executable, "-m", "pytest", "--junitxml=r.xml"], cwd=folder, capture_output=True
+        [sys.executable, "-m", "pytest", "--check-refreshed", "--junitxml=r.xml"],
+        cwd=folder,
+        capture_output=True,
     )
     assert run.returncode == 1, run.stdout
     return {
-        (case.get("classname").split(".")[1], case.get("name")): case.find("failure") is not None
+        (case.get("classname").split(".")[-2], case.get("name")): case.find("failure") is not None
         for case in ElementTree.parse(folder / "r.xml").iter("testcase")
     }
 
 
 def test_a_sound_lesson_passes(outcomes):
     assert {failed for (lesson, _), failed in outcomes.items() if lesson == "sound"} == {False}
+
+
+def test_a_stale_sheet_fails(outcomes):
+    assert outcomes["with_an_old_sheet_solutions", "is refreshed"]
+    assert not outcomes["with_its_sheet_solutions", "is refreshed"]
 
 
 @pytest.mark.parametrize(("spoil", "test"), SPOILED.items())
