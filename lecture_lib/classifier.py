@@ -17,9 +17,6 @@ from lecture_engine.inputs import (
 )
 
 from .estimator import ClassifierNames
-from .scoring import softmax
-
-__all__ = ["Classifier", "softmax"]
 
 
 class Classifier(ClassifierNames, ABC):

@@ -1,4 +1,8 @@
-"""The k nearest neighbors vote (lessons 02 to 05)."""
+"""The k nearest neighbors vote (lessons 02 to 05).
+
+`plain_search` is the whole search. For L1 and L2, the classifier uses `NeighborIndex`, which finds the
+same neighbors much faster.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -10,7 +14,34 @@ from lecture_engine.search import NeighborIndex
 
 from .classifier import Classifier
 
-Metric = str | Callable[[Any, Any], float]
+Distance = Callable[[Any, Any], float]
+Metric = str | Distance
+
+
+def l1(a: np.ndarray, b: np.ndarray) -> float:
+    """The sum of |aᵢ − bᵢ| over all features i."""
+    return np.abs(a.astype(float) - b).sum()  # Bytes would wrap around below 0.
+
+
+def l2(a: np.ndarray, b: np.ndarray) -> float:
+    """The square root of the sum of (aᵢ − bᵢ)²."""
+    return np.sqrt(np.square(a.astype(float) - b).sum())
+
+
+def plain_search(x: Any, examples: Any, k: int, distance: Distance) -> tuple[np.ndarray, np.ndarray]:
+    """The distances and the indices of the k examples nearest to x, nearest first."""
+    distances = np.array([distance(x, example) for example in examples], dtype=float)
+    _require_finite(distances)
+    nearest = distances.argsort(kind="stable")[:k]  # A stable sort keeps equal distances in order.
+    return distances[nearest], nearest
+
+
+def count_votes(voters: np.ndarray, n_classes: int) -> np.ndarray:
+    """From N×k class numbers, the N×C votes that each class gets."""
+    votes = np.zeros((len(voters), n_classes), dtype=np.int32)
+    for column in voters.T:  # Every query's first neighbor votes, then every second one, and so on.
+        votes[np.arange(len(voters)), column] += 1
+    return votes
 
 
 class KNearestNeighbors(Classifier):
@@ -60,26 +91,24 @@ class KNearestNeighbors(Classifier):
         return int(self.k)
 
 
-def count_votes(voters: np.ndarray, n_classes: int) -> np.ndarray:
-    """From N×k class numbers, the N×C votes that each class gets."""
-    votes = np.zeros((len(voters), n_classes), dtype=np.int32)
-    for column in voters.T:  # Every query's first neighbor votes, then every second one, and so on.
-        votes[np.arange(len(voters)), column] += 1
-    return votes
-
-
 class _Scan:
-    """Search with the caller's own distance function, one pair at a time."""
+    """The plain search with the caller's own distance function, under the names that `NeighborIndex` has."""
 
-    def __init__(self, examples: Any, distance: Callable[[Any, Any], float]) -> None:
+    def __init__(self, examples: Any, distance: Distance) -> None:
         self.examples, self.distance = examples, distance
 
     def query(self, queries: Any, k: int) -> tuple[np.ndarray, np.ndarray]:
         distances, indices = np.empty((len(queries), k)), np.empty((len(queries), k), dtype=np.intp)
-        for i, query in enumerate(queries):
-            row = np.array([self.distance(query, example) for example in self.examples], dtype=float)
-            if row.ndim != 1 or not np.isfinite(row).all():
-                raise ValueError(f"the metric must return one finite number; for example {i} it did not")
-            indices[i] = row.argsort(kind="stable")[:k]
-            distances[i] = row[indices[i]]
+        for i, x in enumerate(queries):
+            distances[i], indices[i] = plain_search(x, self.examples, k, self.distance)
         return distances, indices
+
+
+def _require_finite(distances: np.ndarray) -> None:
+    if distances.ndim != 1:
+        raise ValueError("the metric must return one finite number, but it returned a list of numbers")
+    if not np.isfinite(distances).all():
+        n = np.isfinite(distances).argmin()
+        raise ValueError(
+            f"the metric must return one finite number, but it gave {distances[n]} for training example {n}"
+        )

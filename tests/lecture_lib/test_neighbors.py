@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.neighbors import KNeighborsClassifier
 
 from lecture_lib import KNearestNeighbors, edit_distance, load_dataset, pairwise_distances, toy
+from lecture_lib.neighbors import l1, l2, plain_search
 
 METRICS = ["l1", "l2", lambda a, b: abs(a[0] - b[0])]
 
@@ -30,6 +31,26 @@ def test_agreement_with_scikit_learn(metric, p, k, kind):
     assert_allclose(ours.neighbors(Q)[0], distances[:, :k])
     assert_array_equal(ours.neighbors(Q)[1][untied], indices[untied, :k])
     assert_array_equal(ours.predict(Q)[untied], theirs.predict(Q / 1)[untied])
+
+
+def test_the_two_formulas_on_bytes():
+    a, b = np.array([1, 200], np.uint8), np.array([4, 196], np.uint8)
+    assert (l1(a, b), l2(a, b)) == (7, 5)
+
+
+@pytest.mark.parametrize("metric, distance", [("l1", l1), ("l2", l2)])
+@pytest.mark.parametrize("kind", ["images", "images as floats", "many ties", "points"])
+def test_the_fast_search_equals_the_plain_one(metric, distance, kind):
+    rng = np.random.default_rng(0)
+    if kind.startswith("images"):
+        X = load_dataset("fashion").X_train[:370].astype(np.uint8 if kind == "images" else float)
+    else:  # Whole numbers, so that no order depends on rounding.
+        X = rng.integers(2, size=(370, 12)) if kind == "many ties" else rng.integers(1_000, size=(370, 2))
+    examples, queries = X[:300], X[300:]
+    distances, indices = KNearestNeighbors(7, metric=metric).train(examples, [0] * 300).neighbors(queries)
+    plain_distances, plain_indices = zip(*(plain_search(x, examples, 7, distance) for x in queries))
+    assert_array_equal(indices, plain_indices)
+    assert_allclose(distances, plain_distances, rtol=1e-12)
 
 
 @pytest.mark.parametrize("metric", METRICS)
