@@ -1,7 +1,6 @@
 """Every kind of trained model, with queries for it.
 
-Run as a script, this saves them all with their answers. It uses only what the second release had,
-so that release can run it too.
+Run as a script, this saves them all with their answers. Every release can run it.
 """
 
 import pickle
@@ -22,7 +21,6 @@ from lecture_lib import (
     KNearestNeighbors,
     LinearClassifier,
     NearestMean,
-    PatchFeatures,
     edit_distance,
 )
 
@@ -41,6 +39,12 @@ METHODS = "predict", "predict_proba", "decision_function", "log_joint", "scores"
 
 def untrained():
     """Each model, with examples. The first 60 are for training, and all of them are queries."""
+    yield from models_of_the_first_release()
+    if hasattr(lecture_lib, "PatchFeatures"):
+        yield from later_models()
+
+
+def models_of_the_first_release():
     routes = {
         "kernel": IMAGES,
         "noise": NOISE,
@@ -57,14 +61,25 @@ def untrained():
     for order, shared, stationary in product([0, 2, "full"], [False, True], [False, True]):
         model = GaussianBayes(order, shared=shared, stationary=stationary, ridge=0.1)
         yield repr(model), model, FLOATS
-    for order, stationary in product([0, 2, "full"], [False, True]):
-        model = DiscreteBayes(order, stationary=stationary, smoothing=0.5, n_symbols=4)
-        yield repr(model), model, SYMBOLS
-    yield "sequences", DiscreteBayes(1, stationary=True), [x[: 2 + i % 4] for i, x in enumerate(SYMBOLS)]
+    yield "a long chain", GaussianBayes(3, ridge=0.1), NOISE[:, :50] / 255
+    for order in 0, 2, "full":
+        yield f"discrete, order {order}", DiscreteBayes(order, smoothing=0.5, n_symbols=4), SYMBOLS
     yield "priors in a list", GaussianBayes(priors=[0.2, 0.3, 0.5]), FRAME
-    yield "priors by label", DiscreteBayes(priors={"c": 0.2, "b": 0.3, "a": 0.5}), SYMBOLS
     yield "nearest mean", NearestMean(), IMAGES
     yield "linear", LinearClassifier(seed=1), FRAME
+
+
+def later_models():
+    from lecture_lib import PatchFeatures
+
+    for order in 0, 2, "full":
+        yield (
+            f"tied, order {order}",
+            DiscreteBayes(order, stationary=True, smoothing=0.5, n_symbols=4),
+            SYMBOLS,
+        )
+    yield "sequences", DiscreteBayes(1, stationary=True), [x[: 2 + i % 4] for i, x in enumerate(SYMBOLS)]
+    yield "priors by label", DiscreteBayes(priors={"c": 0.2, "b": 0.3, "a": 0.5}), SYMBOLS
     yield "patches", PatchFeatures(4, stride=3, grid=2), IMAGES
     yield "pipeline of patches", make_pipeline(PatchFeatures(4), GaussianBayes(ridge=0.1)), IMAGES
     for last in KNearestNeighbors(), NearestMean(), LinearClassifier(), GaussianBayes(1):
@@ -92,7 +107,8 @@ def save_all(folder):
     """Save each model before and after its first prediction, which makes some of them keep more."""
     saved = {}
     for number, (name, model, X) in enumerate(untrained()):
-        model.fit(X[:60], y)
+        learn = model.fit if hasattr(model, "fit") else model.train
+        learn(X[:60], y)
         for stage in "before", "after":
             (folder / f"{number}-{stage}.pickle").write_bytes(pickle.dumps(model))
             joblib.dump(model, folder / f"{number}-{stage}.joblib")
