@@ -11,6 +11,8 @@ def load_table(
 ) -> Any:
     """A data frame from "penguins", a CSV file or an .xlsx file, without the columns in `ignore`.
 
+    It is the table that the file means. Otherwise a ValueError names the row, and says what to do.
+
     The column `label` must hold 2 to 20 classes, and comes back categorical. Its name also shows
     which row is the header, and what separates the columns.
 
@@ -18,17 +20,18 @@ def load_table(
     types. There may be any number of them, with or without the label.
 
     `options` are those of `pandas.read_csv`, and `sheet_name` for a workbook.
+    `replace={"sex": {"MALE": "male"}}` corrects cells, and `keep_apart=["gene"]` allows "aa" beside "Aa".
     """
     from .tabular import read_labeled_table, read_new_rows  # They import pandas, which takes time.
 
     if file == "penguins":
         file = bundled("data") / "penguins.csv"
-    ignored = [ignore] if isinstance(ignore, str) else list(() if ignore is None else ignore)
+    options["ignore"] = () if ignore is None else ignore
     if like is not None:
-        return read_new_rows(file, like, label, ignored, options)
+        return read_new_rows(file, like, label, options)
     if label is None:
         raise ValueError(
             'Name the column to predict, as in load_table(file, "species"). '
             "For new rows, give the table that you trained on, as in load_table(file, like=table)"
         )
-    return read_labeled_table(file, label, ignored, options)
+    return read_labeled_table(file, label, options)

@@ -16,15 +16,16 @@ class NumberFormat(NamedTuple):
     def reads_all(self, texts: Iterable[str]) -> bool:
         return all(map(_pattern(self).fullmatch, texts))
 
-    def value(self, text: str) -> float:
+    def plain(self, text: str) -> str:
+        """The number as Python writes it."""
         if self.thousands:
             text = text.replace(self.thousands, "")
-        return float(text.replace(self.decimal, "."))
+        return text.replace(self.decimal, ".").replace("−", "-")
 
 
 POINT, COMMA = NumberFormat("."), NumberFormat(",")
-GROUPED = [NumberFormat(*marks) for marks in (".,", ",.", ". ", ", ", ".'")]
-FORMATS = [POINT, COMMA, *GROUPED]
+UNDECIDED = NumberFormat("\x1e")  # No file has this mark, so it reads only whole numbers.
+FORMATS = [POINT, COMMA, *(NumberFormat(*marks) for marks in (".,", ",.", ". ", ", ", ".'", ".’"))]
 
 
 @cache
@@ -34,23 +35,21 @@ def _pattern(marks: NumberFormat) -> re.Pattern[str]:
         gap = re.escape(marks.thousands)
         whole += rf"|[1-9]\d{{0,2}}({gap}\d{{2,3}})*{gap}\d{{3}}"  # Groups of two are usual in India.
     point = re.escape(marks.decimal)
-    return re.compile(rf"[-+]?(({whole})({point}\d*)?|{point}\d+)([eE][-+]?\d+)?", re.ASCII)
+    number = rf"(({whole})({point}\d*)?|{point}\d+)(e[-−+]?\d+)?"
+    return re.compile(rf"[-−+]?({number}|inf|infinity)", re.ASCII | re.IGNORECASE)
 
 
 def is_number(text: str) -> bool:
     """Would a person read this as a number? It may have a currency or a percent sign."""
-    bare = re.sub(r"[$€£¥₹%()]", "", text).replace("−", "-").strip()
+    bare = re.sub(r"[$€£¥₹%()]", "", text).strip()
     return any(marks.reads(bare) for marks in FORMATS)
 
 
-def decimal_mark(numbers: list[str], default: str) -> str:
+def proven_format(numbers: Iterable[str]) -> NumberFormat:
     """The decimal mark that these numbers prove. 39,1 proves a comma, but 3,750 proves nothing."""
-    comma = any(_proves(",", text) for text in numbers if "," in text)
-    point = any(_proves(".", text) for text in numbers if "." in text)
-    if comma == point:
-        return default
-    return "," if comma else "."
-
-
-def _proves(decimal: str, text: str) -> bool:
-    return {marks.decimal for marks in FORMATS if marks.reads(text)} == {decimal}
+    for text in numbers:
+        if "." in text or "," in text:
+            decimals = {marks.decimal for marks in FORMATS if marks.reads(text)}
+            if len(decimals) == 1:
+                return NumberFormat(decimals.pop())
+    return UNDECIDED

@@ -4,22 +4,21 @@ from typing import Any
 
 import pandas as pd
 
-from .table_advice import Options
+from .table_options import Options
 
 # These options describe how such files are written. Others, such as `skiprows`, describe one file.
 LASTING_OPTIONS = (
-    *("na_values", "keep_default_na", "na_filter", "true_values", "false_values", "thousands"),
-    *("parse_dates", "date_format", "dayfirst", "float_precision"),
+    *("na_values", "keep_default_na", "na_filter", "true_values", "false_values", "thousands", "replace"),
+    *("keep_apart", "parse_dates", "date_format", "dayfirst", "float_precision"),
     *("encoding", "comment", "quotechar", "escapechar", "skipinitialspace"),
 )
+# Saved tables hold these keys. `respelled` lists the text columns that were read as numbers or as TRUE.
+EMPTY: Options = {"label": None, "options": {}, "sep": None, "decimal": ".", "index_col": None, "names": None}
+EMPTY |= {"respelled": [], "converted": []}
 
 
 class Recipe(dict[str, Any]):
-    """Plain data that travels with a data frame, in its `attrs`.
-
-    The converters are functions, which cannot always be saved. So they stay outside the dict, and a
-    table can still be pickled or written to Parquet.
-    """
+    """Plain data in a table's `attrs`. The converters stay outside the dict, so that it can be saved."""
 
     converters: Options
 
@@ -30,37 +29,23 @@ class Recipe(dict[str, Any]):
         return dict, (dict(self),)
 
 
-def remember(table: pd.DataFrame, label: str, options: Options, respelled: list[str]) -> None:
-    """`respelled` lists the columns of text that pandas first read as something else, as TRUE for True."""
-    converters = {name: how for name, how in (options.get("converters") or {}).items() if name in table}
-    names = options.get("names")
-    recipe = Recipe(
-        label=label,
-        options={key: options[key] for key in LASTING_OPTIONS if key in options},
-        sep=options.get("sep") or options.get("delimiter") or ",",
-        decimal=options.get("decimal", "."),
-        index_col=options.get("index_col"),
-        names=None if names is None else [str(name) for name in names],
-        respelled=respelled,
-        converted=list(converters),
-    )
-    recipe.converters = converters
+def remember(table: pd.DataFrame, options: Options, **facts: Any) -> None:
+    lasting = {key: options[key] for key in LASTING_OPTIONS if key in options}
+    recipe = Recipe(EMPTY | facts, options=lasting, converted=list(options["converters"]))
+    recipe.converters = options["converters"]
     table.attrs["load_table"] = recipe
 
 
-def recall(table: Any) -> Options:
-    """The table's recipe. A data frame that load_table did not read has an empty one."""
+def recall(table: Any) -> tuple[Options, Options]:
+    """The table's recipe, and the options that apply to its columns."""
     if not isinstance(table, pd.DataFrame):
         raise ValueError(f"like= needs the data frame that load_table returned, not a {type(table).__name__}")
-    recipe = table.attrs.get("load_table", {})
-    empty: Options = {
-        "label": None,
-        "options": {},
-        "sep": ",",
-        "decimal": ".",
-        "index_col": None,
-        "names": None,
-    }
-    return (
-        empty | {"respelled": [], "converted": [], "converters": getattr(recipe, "converters", {})} | recipe
-    )
+    saved = table.attrs.get("load_table", {})
+    recipe = EMPTY | saved
+    options = recipe["options"] | {"converters": getattr(saved, "converters", {})}
+    for key in "na_values", "replace", "converters", "parse_dates", "keep_apart":
+        if isinstance(options.get(key), dict):
+            options[key] = {name: value for name, value in options[key].items() if name in table}
+        elif key != "na_values" and isinstance(options.get(key), list):
+            options[key] = [name for name in options[key] if name in table]
+    return recipe, options | {"index_col": 0 if recipe["index_col"] in (0, [0]) else None}

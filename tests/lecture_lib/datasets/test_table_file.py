@@ -126,10 +126,10 @@ def test_options(saved, text, options):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (PENGUINS.replace("NA", "-", 4), "'-' in row 1 "),
+        (PENGUINS.replace("NA", "-", 4), "'-' in row 2 "),
         (PENGUINS.replace("NA", "\tunknown ", 4), "'unknown'"),
-        (HEADER + numbered(ROWS), "8 names, but this row has 9"),
-        (HEADER + numbered(ROWS).replace("\n", ",\n"), "8 names, but this row has 9"),
+        (HEADER + numbered(ROWS), "8 names, but row 2 has 9"),
+        (HEADER + numbered(ROWS).replace("\n", ",\n"), "8 names, but row 2 has 10"),
         (re.sub(r";(\d)(\d{3});", r";\1.\2;", COMMAS), r"means \d{4},"),
         (re.sub(r";(\d)(\d{3});", ";\\1\xa0\\2;", COMMAS), r"means \d{4},"),
         (re.sub(r",(\d)(\d{3}),", r',"\1,\2",', PENGUINS), r"means \d{4},"),
@@ -147,15 +147,14 @@ def test_an_ambiguous_number_gets_both_readings(saved):
     advice = refusal("'1,250'", path, "y")
     assert [load_table(path, "y", **options).x[0] for options in advice[:2]] == [1.25, 1250]
     path = saved("x;y\n" + "1.250;a\n2.500;b\n" * 20)
-    with pytest.warns(UserWarning, match="1.250 is read as 1.25") as caught:
-        load_table(path, "y")
-    assert [load_table(path, "y", **options).x[0] for options in advice_in(caught[0].message)] == [1250, 1.25]
+    advice = refusal("'1.250'", path, "y")
+    assert [load_table(path, "y", **options).x[0] for options in advice[:2]] == [1.25, 1250]
 
 
-@pytest.mark.parametrize("values", [["$76,586.00", "$5.00"], ["86%", "9 %"], ["−3", "4"], ["1,5", "2,5"]])
+@pytest.mark.parametrize("values", [["$76,586.00", "$5.00"], ["86%", "9 %"], ["1,5", "2,5"]])
 def test_where_no_option_reads_a_column_none_is_offered(saved, values):
     path = saved(with_column(values))  # Decimal commas are no help here: the other columns have points.
-    leave_out, as_text = refusal("correct such cells", path, "species", ignore=["year"])
+    leave_out, as_text = refusal("Correct such cells", path, "species", ignore=["year"])
     assert_frame_equal(load_table(path, "species", **leave_out), EXPECTED.drop(columns="year"))
     assert load_table(path, "species", **as_text).x[:2].tolist() == values
 
@@ -175,51 +174,63 @@ def test_advice_on_gaps_keeps_earlier_gaps_and_other_columns(saved):
 def test_gaps_for_one_column(saved):
     path = saved("age,children,y\n" + "0,0,a\n0.0,?,b\n30,2,b\n" * 20)
     assert load_table(path, "y", na_values={"age": 0}).isna().sum().tolist() == [40, 20, 0]
-    with pytest.warns(UserWarning, match="na_values names the column 'agee'"):
-        load_table(path, "y", na_values={"agee": 0})
+    refusal("Did you mean 'age'", path, "y", na_values={"agee": 0})
 
 
 def test_na_can_be_a_class(saved):
     path = saved("x,home,y\n" + "1,NA,NA\nNA,EU,EU\n3,,AS\n" * 20)
-    table = load_table(path, "y", keep_default_na=False)
+    as_class, as_gap = refusal("'NA' in 20 rows, first in row 2", path, "y")
+    table = load_table(path, "y", **as_class)
     assert list(table.y.cat.categories) == ["AS", "EU", "NA"]
     assert table.isna().sum().tolist() == [20, 20, 0] and table.x.sum() == 80
-    assert load_table(path, "y").y.isna().sum() == 20
+    assert load_table(path, "y", **as_gap).y.isna().sum() == 20
 
 
 @pytest.mark.parametrize("pair", [("1.1", "1.10"), ("01", "1")])
-def test_labels_that_are_the_same_number(saved, pair):
+def test_labels_that_are_the_same_number_stay_apart(saved, pair):
     path = saved("x,y\n" + f"07,{pair[0]}\n07,{pair[1]}\n07,2\n" * 20)
-    with pytest.warns(UserWarning, match="become one class") as caught:
-        assert load_table(path, "y", dtype={"x": str}).y.nunique() == 2
-    table = load_table(path, "y", **advice_in(caught[0].message)[0])
+    table = load_table(path, "y", dtype={"x": str})
     assert list(table.y.cat.categories) == [*pair, "2"] and table.x[0] == "07"
 
 
 @pytest.mark.parametrize(
     ("row", "kind"),
     [
-        ("Total,,,,,,,", "total"),
-        (f",,,,{PLAIN.flipper_length_mm.sum()},{PLAIN.body_mass_g.sum()},,", "total"),
-        (f"\n,,,,,,,\nSumme,,{PLAIN.bill_length_mm.sum():.0f},,,,,", "total"),
-        ("Source: Palmer Station", "note"),
+        ("Total,,,,,,,", "Row 59 holds only a note"),
+        (f",,,,{PLAIN.flipper_length_mm.sum()},{PLAIN.body_mass_g.sum()},,", "Row 59 holds sums"),
+        (f"\n,,,,,,,\nSumme,,{PLAIN.bill_length_mm.sum():.0f},,,,,", "Row 61 holds sums"),
+        ("Source: Palmer Station", "row 59 has 1 values"),
     ],
     ids=["word", "sums", "rounded sum after empty rows", "note"],
 )
 def test_a_last_row_that_is_no_example(saved, row, kind):
     path = saved(f"{PENGUINS}{row}\n")
-    with pytest.warns(UserWarning, match=f"last row looks like a {kind}") as caught:
-        load_table(path, "species")
-    assert_frame_equal(load_table(path, "species", **advice_in(caught[0].message)[0]), EXPECTED)
+    assert_frame_equal(load_table(path, "species", **refusal(kind, path, "species")[0]), EXPECTED)
 
 
-@pytest.mark.parametrize(
-    ("values", "warning"),
-    [(["male", "Male"], "both"), (["male", "male."], "both"), ([f"{i}.5 mm" for i in range(20)], "'0.5 mm'")],
-)
-def test_doubtful_text_gets_a_warning(saved, values, warning):
-    with pytest.warns(UserWarning, match=warning):
-        assert load_table(saved(with_column(values)), "species").x[0] == values[0]
+@pytest.mark.parametrize("pair", [("aa", "Aa"), ("male", "male."), ("1", "1.0"), ("true", "TRUE")])
+def test_a_class_in_two_spellings(saved, pair):
+    path = saved("x,y\n" + f"1,{pair[0]}\n2,{pair[0]}\n3,{pair[1]}\n4,false\n" * 20)
+    same, different = refusal(f"'{pair[1]}' in row 4", path, "y")
+    for options, sizes in (same, [60, 20]), (different, [40, 20, 20]):
+        table = load_table(path, "y", **options)
+        assert table.y.value_counts().tolist() == sizes
+        assert_frame_equal(load_table(path, like=pickle.loads(pickle.dumps(table))), table)
+
+
+def test_a_category_in_two_spellings(saved):
+    table = load_table("penguins", "species")
+    path = saved(PENGUINS.replace(",male", ",MALE", 1))
+    assert_frame_equal(load_table(path, "species", **refusal("'MALE'", path, "species")[0]), EXPECTED)
+    path = saved(PENGUINS.replace(",male", ",MALE").replace("female", "FEMALE"))
+    assert_frame_equal(load_table(path, like=table, **refusal("MALE'", path, like=table)[0]), EXPECTED)
+
+
+def test_a_unit_in_each_cell(saved):
+    path = saved(with_column([f"{i}.5 mm" for i in range(20)]))
+    leave_out, as_text = refusal("'0.5 mm' in row 2", path, "species")
+    assert_frame_equal(load_table(path, "species", **leave_out), EXPECTED)
+    assert load_table(path, "species", **as_text).x[0] == "0.5 mm"
 
 
 def test_a_class_may_have_the_labels_name(saved):
@@ -233,9 +244,13 @@ def test_two_possible_headers(saved):
 
 
 @pytest.mark.parametrize("text", [PENGUINS, COMMAS, PENGUINS.replace("NA", "?")], ids=["NA", "commas", "?"])
-def test_measurements_as_a_label_can_be_cut_as_the_message_says(saved, text):
+def test_measurements_as_a_label_can_be_cut_by_a_converter(saved, text):
+    def is_long(cell):
+        return None if cell in ("NA", "?") else float(cell.replace(",", ".")) > PLAIN[name].median()
+
     path, name = saved(text), "bill_length_mm"
-    table = load_table(path, name, **refusal("measurements, not classes", path, name)[0])
+    refusal("measurements, not classes", path, name)
+    table = load_table(path, name, converters={name: is_long})
     assert (table[name] == "True").equals(PLAIN[name] > PLAIN[name].median())
     assert table[name].isna().equals(PLAIN[name].isna())
     assert_frame_equal(load_table(path, like=table), table)
@@ -253,11 +268,11 @@ def test_measurements_as_a_label_can_be_cut_as_the_message_says(saved, text):
         (PENGUINS, None, {}, "Name the column to predict"),
         (PENGUINS, None, {"like": "penguins"}, "needs the data frame"),
         (ROWS, "species", {}, "no header.*names="),
-        (PENGUINS + "Gentoo,Biscoe, north,1,1,1,1,male,2009\n", "species", {}, "Line 59 has 9 values"),
+        (PENGUINS + "Gentoo,Biscoe, north,1,1,1,1,male,2009\n", "species", {}, "row 59 has 9 values"),
         (PENGUINS.replace("Torgersen", "Torgersen, north", 1), "species", {}, "'north'.*needs quotes"),
         (PENGUINS + '"Gentoo', "species", {}, "quote that is not closed"),
         (PENGUINS.replace("island", "sex "), "species", {}, 'Two columns are called "sex"'),
-        ("".join(LINES[:20]), "sex", {}, "40 or more"),
+        ("".join(LINES[:20]), "island", {}, "40 or more"),
         (HEADER, "sex", {}, "Only 0 rows"),
         ("a,b\n" + "1,x\n" * 50, "b", {}, "2 to 20 classes"),
         ("a,b\n" + "".join(f"1,x{i % 21}\n" for i in range(99)), "b", {}, "has 21"),
@@ -357,8 +372,8 @@ def test_new_rows_without_a_header():
 
 
 def test_a_new_class_keeps_the_old_class_numbers():
-    with pytest.warns(UserWarning, match=r"new classes \['Adelie.'\]"):
-        new = load_table(StringIO(PENGUINS.replace("Adelie", "Adelie.")), "species", like=EXPECTED)
+    with pytest.warns(UserWarning, match=r"new classes \['Emperor'\]"):
+        new = load_table(StringIO(PENGUINS.replace("Adelie", "Emperor")), "species", like=EXPECTED)
     assert new.species.cat.codes.equals(EXPECTED.species.cat.codes.replace(0, 3))
 
 
@@ -368,5 +383,5 @@ def test_new_rows_that_do_not_fit():
     refusal("need a header", StringIO(ROWS), like=table)
     refusal("Did you mean 'year'", StringIO(PENGUINS), like=table, ignore=["yaer"])
     one = StringIO(HEADER + "Adelie,Dream,39.1,18.7,181,lost,male,2007\n")
-    advice = refusal("'lost' in row 1", one, like=table)
+    advice = refusal("'lost' in row 2", one, like=table)
     assert load_table(one, like=table, **advice[0]).isna().sum().tolist() == [0, 0, 0, 0, 0, 1, 0, 0]

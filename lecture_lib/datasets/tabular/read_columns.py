@@ -1,0 +1,116 @@
+"""Read the columns of a table whose layout is known, and give each its type."""
+
+import numpy as np
+import pandas as pd
+
+from . import table_labels, table_values
+from .number_formats import POINT, UNDECIDED, NumberFormat, proven_format
+from .summary_rows import refuse_summaries
+from .table_layout import Layout
+from .table_options import Options
+from .table_values import GAPS, is_numeric, map_cells, numbers_in, sample
+
+
+def read_columns(
+    layout: Layout, names: list[str], wanted: list[str], recipe: Options, like: pd.DataFrame
+) -> tuple[pd.DataFrame, Options]:
+    """The table, and what was learned for its recipe. For a first table, `like` has no columns."""
+    options, label = layout.options, recipe["label"]
+    gaps = {name: GAPS | set(options["na_values"].get(name, [])) for name in wanted}
+    first = {name: [row[names.index(name)] for row in layout.examples] for name in wanted}
+    first = {name: [text for text in first[name] if text not in gaps[name]] for name in wanted}
+    stays_text = {name for name in like if not is_numeric(like[name])} - set(recipe["respelled"])
+    stays_text |= {name for name, dtype in options["dtype"].items() if pd.array([], dtype).dtype.kind in "OU"}
+    numbers = [
+        text for name in wanted if name not in {label, *stays_text} for text in numbers_in(first[name])
+    ]
+    marks = _number_format(layout, numbers, recipe)
+
+    # pandas reads the columns that begin with plain numbers. We get the others as text.
+    converted = {*options["converters"], *options["parse_dates"]}
+    as_text = {
+        name for name in wanted if not (first[name] and NumberFormat(marks.decimal).reads_all(first[name]))
+    }
+    as_text = (as_text | {label, *stays_text, *options["replace"]}) - converted
+    table = table_values.parse(layout, names, gaps, as_text, marks.decimal)
+    if late := {name for name in wanted if not is_numeric(table[name])} - as_text - converted:
+        as_text |= late  # A word comes further down, and only the column's text can tell what it is.
+        table = table_values.parse(layout, names, gaps, as_text, marks.decimal)
+
+    columns, respelled, unread = {}, [], []
+    for name in wanted:
+        column = cells = table.pop(name)
+        if name in as_text:
+            column = cells = _tidied(cells, name == label, options)
+            if name not in stays_text:
+                column = _from_text(cells, name == label, marks, options)
+            must_be_numbers = name in options["dtype"] or (name in like and like[name].notna().any())
+            if column is cells and name not in {label, *stays_text}:
+                if must_be_numbers or table_values.hides_numbers(cells, marks):
+                    unread.append(cells)
+        elif not is_numeric(column):
+            column = map_cells(column, str)
+        if is_numeric(column):
+            for gap in ["inf", "-inf", *filter(POINT.reads, gaps[name])]:
+                if (is_gap := column == float(POINT.plain(gap))).any():
+                    column = column.mask(is_gap)
+        else:
+            table_labels.refuse_two_spellings(column, name == label, like.get(name), options)
+        if column is not cells and (name == label or not is_numeric(column)):
+            respelled.append(name)
+        columns[name] = table_labels.as_classes(column) if name == label else _in_final_type(column, options)
+    table = pd.DataFrame(columns, copy=False)
+    refuse_summaries(table, label, options)  # First, since the word "Total" may stand among numbers.
+    if unread:
+        raise ValueError(table_values.explain_unread(unread[0], table, numbers, marks, options))
+    return table, {"respelled": respelled, "decimal": "," if marks.decimal == "," else "."}
+
+
+def given_decimal(options: Options) -> str | None:
+    """The decimal mark that the options name, or that their thousands mark leaves over."""
+    return options.get("decimal") or {".": ",", ",": "."}.get(options.get("thousands", ""))
+
+
+def _number_format(layout: Layout, numbers: list[str], recipe: Options) -> NumberFormat:
+    options, sep = layout.options, layout.sheet.choice.get("sep")
+    if given_decimal(options) or "thousands" in options or sep is None:
+        return NumberFormat(given_decimal(options) or recipe["decimal"], options.get("thousands"))
+    # Spreadsheets separate the columns with something else where the comma is the decimal mark.
+    marks = POINT if sep == "," and recipe["decimal"] == "." else proven_format(numbers)
+    return NumberFormat(recipe["decimal"]) if marks == UNDECIDED and sep == recipe["sep"] else marks
+
+
+def _tidied(cells: pd.Series, is_label: bool, options: Options) -> pd.Series:
+    """With keep_default_na=False, NA can be a class or a category. Among numbers it is still a gap."""
+    changes: Options = {str(old): str(new) for old, new in options["replace"].get(cells.name, {}).items()}
+    changes |= dict.fromkeys(["", *options["na_values"].get(cells.name, [])], np.nan)
+    with_gap_words = dict.fromkeys(GAPS, np.nan) | changes
+    by_default = options.get("keep_default_na", True) and options.get("na_filter", True)
+    if is_label:
+        cells = table_values.tidied(cells, changes, is_label)
+        if by_default and "like" not in options:
+            table_labels.refuse_many_gap_words(cells, options)
+        return cells.cat.remove_categories(GAPS & set(cells.cat.categories)) if by_default else cells
+    if by_default or numbers_in([text for text in sample(cells) if text not in with_gap_words]):
+        changes = with_gap_words
+    return table_values.tidied(cells, changes, is_label)
+
+
+def _from_text(cells: pd.Series, is_label: bool, marks: NumberFormat, options: Options) -> pd.Series:
+    """Numbers or truth values if every cell is one. Otherwise the cells themselves."""
+    if marks == UNDECIDED and numbers_in(sample(cells)):
+        marks = proven_format(cells.dropna().unique())
+    column = table_values.as_numbers(cells, marks)
+    if column is None:
+        column = table_values.as_truth_values(cells, options)
+    # Labels become numbers only if that merges none: 1.1 and 1.10 are two classes.
+    return cells if column is None or (is_label and column.nunique() < cells.nunique()) else column
+
+
+def _in_final_type(column: pd.Series, options: Options) -> pd.Series:
+    dtype = options["dtype"].get(column.name)
+    if dtype == "category" or (dtype and is_numeric(column)):
+        return column.astype(dtype)
+    if column.dtype == "category":
+        return column.astype(column.cat.categories.dtype)
+    return column.infer_objects()
