@@ -4,11 +4,14 @@ from pathlib import Path
 
 from ..dataset_option import checked_dataset
 from ..notebook import files
-from ..notebook.execute import execute
-from ..notebook.needed_weights import lacks_weights, say_so
 
 
 def run(out: Path, dataset: str | None) -> None:
+    files.refuse_foreign(out, "run")  # Before the slow imports, and before any data is downloaded.
+
+    from ..notebook.execute import execute
+    from ..notebook.needed_weights import lacks_weights, say_so
+
     lessons, companions = files.lessons(), files.companions()
     source = checked_dataset(dataset)
     files.claim_output(out, "run", [path.name for path in lessons] + [path.parts[0] for path in companions])

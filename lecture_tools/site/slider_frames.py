@@ -1,9 +1,6 @@
 """A lesson's sliders, drawn in advance at a grid of positions, so that they move with no kernel."""
 
-import io
-import itertools
 import json
-import math
 import re
 import threading
 from collections.abc import Mapping
@@ -14,18 +11,12 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_notebook
-from PIL import Image
 from tqdm import tqdm
 
-from lecture_lib.plots.sliders import Slider
-
-from ..notebook import files
 from ..notebook.execute import name_cell, running_kernel
 from ..notebook.needed_weights import lacks_weights, say_so
 from .cells import has_slider
 
-# For one picture, unless its sliders' ends and starts alone make more. The site's size grows with this.
-MOST_FRAMES = 110
 KERNELS = 2  # each may take 1.5 GB
 # The kernels already run side by side.
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"], "1")
@@ -78,54 +69,6 @@ def _drawing_frames(cell: NotebookNode, folder: Path) -> str:
         return f"{cell.source}\npass"
     return (
         re.sub(r"(?m)^slider\(", "_slider = slider(", cell.source)
-        + f"\nfrom {__name__} import save as _save"
+        + f"\nfrom {__package__}.draw_frames import save as _save"
         + f"\ndisplay({{'text/json': _save(_slider, {str(folder)!r})}}, raw=True)"
     )
-
-
-def save(slider: Slider, folder: str) -> str:
-    """In the lesson's kernel: write 0.webp, 1.webp…, the last slider moving fastest. Returns JSON."""
-    widgets = list(slider.controls.values())
-    stops = grid([len(widget.options) for widget in widgets], [widget.index for widget in widgets])
-    controls = []
-    for widget, kept in zip(widgets, stops, strict=True):
-        labels = [widget.options[index][0] for index in kept]
-        controls.append({"name": widget.description, "labels": labels, "start": kept.index(widget.index)})
-        widget.unobserve(slider._redraw, names="index")  # or each move would draw twice
-    alts = []
-    for number, position in enumerate(itertools.product(*stops)):
-        for widget, index in zip(widgets, position, strict=True):
-            widget.index = index
-        picture, webp = slider.picture(), io.BytesIO()
-        pixels = Image.open(io.BytesIO(picture.png(quick=True))).convert("RGB")
-        pixels.save(webp, "webp", quality=88, method=2)
-        files.write_file(Path(folder, f"{number}.webp"), webp.getvalue())
-        alts.append(picture.alt)
-    return json.dumps({"controls": controls, "alts": alts})
-
-
-def grid(lengths: list[int], starts: list[int]) -> list[list[int]]:
-    """The positions that each slider keeps: its ends, its start, and as many more as MOST_FRAMES allows."""
-    counts = [len({0, start, length - 1}) for length, start in zip(lengths, starts, strict=True)]
-
-    def can_grow(slider: int) -> bool:
-        frames_then = math.prod(counts) // counts[slider] * (counts[slider] + 1)
-        return counts[slider] < lengths[slider] and frames_then <= MOST_FRAMES
-
-    while growing := list(filter(can_grow, range(len(counts)))):
-        coarsest = min(growing, key=lambda slider: counts[slider])
-        counts[coarsest] += 1
-    return list(map(_spread, lengths, starts, counts))
-
-
-def _spread(length: int, start: int, count: int) -> list[int]:
-    """`count` positions, evenly spaced on either side of `start`."""
-    below, above = start, length - 1 - start
-    down, up = min(below, 1), min(above, 1)
-    while 1 + down + up < count:
-        if below / (down + 1) > above / (up + 1):
-            down += 1
-        else:
-            up += 1
-    lower = [start - round(below * step / down) for step in range(down, 0, -1)]
-    return [*lower, start, *(start + round(above * step / up) for step in range(1, up + 1))]

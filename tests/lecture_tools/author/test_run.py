@@ -23,7 +23,7 @@ def executed(monkeypatch):
     """The data set of each lesson that would have been executed, with no kernel started."""
     sources = []
     monkeypatch.setattr(
-        "lecture_tools.author.run_lessons.execute", lambda notebook, path, data: sources.append(data)
+        "lecture_tools.notebook.execute.execute", lambda notebook, path, data: sources.append(data)
     )
     return sources
 

@@ -17,7 +17,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from PIL import Image
 
 from lecture_tools.cli import main
-from lecture_tools.site import slider_frames, slides
+from lecture_tools.site import draw_frames, slider_frames, slides
 from tests.helpers.tiny_course import course, write  # noqa: F401
 
 pytestmark = pytest.mark.site
@@ -128,12 +128,12 @@ def test_an_answer_takes_one_key_and_a_cell_with_nothing_to_show_takes_none():
 @given(st.lists(st.tuples(st.integers(1, 200), st.integers(0, 199)), min_size=1, max_size=4))
 def test_a_grid_keeps_the_ends_and_the_start_and_is_bounded(sliders):
     lengths, starts = [length for length, _ in sliders], [start % length for length, start in sliders]
-    grid = slider_frames.grid(lengths, starts)
+    grid = draw_frames.grid(lengths, starts)
     for kept, length, start in zip(grid, lengths, starts):
         assert kept == sorted(set(kept)) and (kept[0], kept[-1]) == (0, length - 1) and start in kept
     size = math.prod(map(len, grid))
-    assert size <= slider_frames.MOST_FRAMES
-    assert size == math.prod(lengths) or size > slider_frames.MOST_FRAMES / 2
+    assert size <= draw_frames.MOST_FRAMES
+    assert size == math.prod(lengths) or size > draw_frames.MOST_FRAMES / 2
 
 
 SLIDER = """from lecture_lib import plots, slider
