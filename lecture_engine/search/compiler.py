@@ -34,7 +34,7 @@ def _numba_type(annotation: Any) -> Any:
     return annotation.__metadata__[0]  # The second part of Annotated[…, …].
 
 
-def cached_if_possible(signatures: Any = None, **options: Any) -> Callable[[Callable[..., Any]], Any]:
+def cached_if_possible(signatures: Any, **options: Any) -> Callable[[Callable[..., Any]], Any]:
     """Numba's decorator `njit`, with the machine code kept on disk if there is a place for it."""
 
     def decorate(function: Callable[..., Any]) -> Any:
@@ -42,5 +42,8 @@ def cached_if_possible(signatures: Any = None, **options: Any) -> Callable[[Call
             return njit(signatures, nogil=True, cache=True, **options)(function)
         except (RuntimeError, OSError):  # No folder can hold the cache.
             return njit(signatures, nogil=True, **options)(function)
+        except Exception:  # A damaged cache file can raise anything. A fault in our code raises again.
+            njit(cache=True)(function).recompile()  # This empties the function's cache.
+            return njit(signatures, nogil=True, cache=True, **options)(function)
 
     return decorate

@@ -1,12 +1,28 @@
 """L1 distances between floats, compiled for float32 or float64 on first use."""
 
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
+from numba import from_dtype, types
 
 from .compiler import cached_if_possible
 
 
-@cached_if_possible(fastmath={"reassoc"})  # Adding in any order lets the processor add many at once.
 def l1_table(Q: np.ndarray, X: np.ndarray, table: np.ndarray) -> None:
+    """Fill `table` with the L1 distances. All three arrays have one type, and no gaps in memory."""
+    _compiled_for(table.dtype)(Q, X, table)
+
+
+@cache
+def _compiled_for(dtype: np.dtype) -> Callable[..., None]:
+    table = types.Array(from_dtype(dtype), 2, "C")
+    rows = table.copy(readonly=True)
+    # Adding in any order lets the processor add many at once.
+    return cached_if_possible([(rows, rows, table)], fastmath={"reassoc"})(_fill_table)
+
+
+def _fill_table(Q: np.ndarray, X: np.ndarray, table: np.ndarray) -> None:
     """table[i, j] = Σ |Q[i] − X[j]|. Two queries meet four examples, so each read serves several sums."""
     for j in range(0, len(X), 4):
         j1, j2, j3 = min(j + 1, len(X) - 1), min(j + 2, len(X) - 1), min(j + 3, len(X) - 1)

@@ -292,6 +292,27 @@ def test_kernel_compiles_once(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("files", ["*.nbi", "*.nbc"])
+def test_damaged_machine_code_is_made_again(tmp_path, files):
+    pytest.importorskip("numba")
+    program = SEARCH + "from lecture_engine.search.floats import l1_table\n"
+    program += "table = np.empty((1, 1)); l1_table(np.ones((1, 3)), np.zeros((1, 3)), table); print(table)"
+
+    def run():
+        command = [sys.executable, "-W", "error::UserWarning", "-c", f"import sys\n{program}"]
+        settings = {"NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_DEBUG_CACHE": "1"}
+        return subprocess.check_output(command, env=os.environ | settings, text=True)
+
+    run()
+    for file in tmp_path.rglob(files):
+        file.write_bytes(b"damaged")
+    mended, later = run(), run()
+    assert "data saved" in mended and "data saved" not in later
+    for printed in mended, later:
+        assert "[[7, 0]] True" in printed and "[[3.]]" in printed
+
+
+@pytest.mark.slow
 def test_kernel_compiles_where_no_cache_can_be_written():
     pytest.importorskip("numba")
     only_place = {
