@@ -60,6 +60,7 @@ def test_a_slider_after_a_restart_and_after_save_quit_and_reopen(learner):
         follow_the_advice(page)
 
 
+@pytest.mark.slow
 def test_a_second_start_joins_the_first_and_opens_where_the_learner_left_off(learner):
     def is_about_the_sheet(answer):
         return "/api/workspaces/" in answer.url and f'"current":"notebook:{SHEET}"' in (
@@ -87,6 +88,7 @@ def test_a_second_start_joins_the_first_and_opens_where_the_learner_left_off(lea
         expect(learner.visit(address).get_by_text("# my answer")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_fresh_on_an_open_notebook_loses_nothing_when_its_advice_is_followed(learner):
     server, address = learner.start()
     try:
@@ -110,7 +112,7 @@ def test_fresh_on_an_open_notebook_loses_nothing_when_its_advice_is_followed(lea
     assert b"# not saved yet" in (learner.course / LESSON).with_suffix(".backup-1.ipynb").read_bytes()
 
 
-@pytest.mark.parametrize("password", ["", "secret"])
+@pytest.mark.parametrize("password", ["", pytest.param("secret", marks=pytest.mark.slow)])
 def test_two_starts_at_once_make_one_server(learner, password):
     if password:
         settings = {"IdentityProvider": {"hashed_password": passwd(password)}}

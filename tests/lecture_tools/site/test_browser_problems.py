@@ -14,6 +14,7 @@ from lecture_tools.cli import main
 from lecture_tools.notebook import files
 from lecture_tools.site import practice_page, slider_frames
 from tests.helpers.browser import BROKEN_MATHS, browser, open_page, page, strict_page  # noqa: F401
+from tests.helpers.lesson_sample import sample_or_slow
 from tests.helpers.tiny_course import write
 from tests.helpers.typed_answers import TYPED
 
@@ -107,7 +108,7 @@ def test_a_choice_and_a_picture(site, page):
         expect(page.locator(".verdict").last).to_contain_text(f"“{option}” {verdict}")
 
 
-@pytest.mark.parametrize("lesson", sorted({kind.lesson for kind in course_kinds()}))
+@pytest.mark.parametrize("lesson", sample_or_slow(sorted({kind.lesson for kind in course_kinds()})))
 def test_every_kind_is_typeset_fits_a_phone_and_links_to_its_section(site, browser, lesson):
     with strict_page(browser, 360, 740) as page:
         page.goto(f"{(site / 'practice.html').as_uri()}?lessons={lesson}")

@@ -22,6 +22,7 @@ from lecture_tools.cli import main
 from lecture_tools.notebook import files
 from lecture_tools.site import cells, slider_frames
 from tests.helpers.browser import BROKEN_MATHS, browser, open_page, page, strict_page  # noqa: F401
+from tests.helpers.lesson_sample import is_in_sample
 
 pytestmark = [pytest.mark.site, pytest.mark.browser]
 
@@ -105,10 +106,13 @@ CONTRAST = """(parts) => {
 }"""
 
 
-def test_on_a_phone_every_page_shows_its_maths_and_describes_its_figures(site, page):
+@pytest.mark.parametrize("sample", [True, pytest.param(False, marks=pytest.mark.slow)])
+def test_on_a_phone_every_page_shows_its_maths_and_describes_its_figures(site, page, sample):
     page.set_viewport_size({"width": 375, "height": 667})
     formulas, misfits = 0, {}
     for path in [*site.glob("*.html"), *site.glob("solutions/*.html")]:  # a solution holds all of its sheet
+        if is_in_sample(path.name) != sample:
+            continue
         open_page(page, path)
         assert page.evaluate(BROKEN_MATHS) == [], path.name
         formulas += page.locator("details mjx-container > svg").count()

@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from lecture_tools.notebook import files
 from lecture_tools.site import build_site, cells
 from tests.helpers.browser import BROKEN_MATHS, browser, open_page, page  # noqa: F401
+from tests.helpers.lesson_sample import sample_or_slow
 
 pytestmark = [pytest.mark.site, pytest.mark.browser]
 
@@ -70,7 +71,7 @@ def early_answers(lesson, steps):
             yield number
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.parametrize("lesson", sample_or_slow(LESSONS))
 def test_each_key_shows_something_new_that_fits_and_no_answer_comes_early(decks, page, lesson):
     open_deck(page, decks, lesson)
     assert page.evaluate(BROKEN_MATHS) == []
