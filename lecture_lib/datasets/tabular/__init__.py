@@ -2,7 +2,7 @@
 
 table_layout.py     which sheet, separator and row hold the header
 csv_sheet.py        the rows below it, each checked (workbook_sheet.py for a workbook)
-table_values.py     from those rows to numbers, text and gaps (number_formats.py knows the formats)
+read_columns.py     from those rows to numbers, text and gaps (with table_values.py and number_formats.py)
 summary_rows.py     totals, means and notes, which are not examples
 table_labels.py     from the label's column to classes
 """

@@ -3,29 +3,30 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
+from unicodedata import is_normalized
 
+import numpy as np
 from pandas.io.common import get_handle
 
 from .number_formats import is_number
 from .table_layout import Layout, Row
 from .table_options import Options, give, tidy
 
-BLOCK = 2**16  # The number of characters that are checked at once
-END = "\x04"  # Put after the last line. Only a quote that is never closed brings it into a cell.
+BLOCK = 2**17  # The number of characters that are checked at once, below the header
 QUOTING = ("quotechar", "quoting", "doublequote", "escapechar", "skipinitialspace")
 
-Block = tuple[Sequence[int], str]  # The numbers of some examples, and their CSV text
+Block = tuple[np.ndarray, bytes]  # The numbers of some examples, and their CSV text
 
 
 def as_block(rows: list[Row], sep: str) -> Block:
     text = io.StringIO()
-    csv.writer(text, delimiter=sep, lineterminator="\n").writerows(cells for _, cells in rows)
-    return [number for number, _ in rows], text.getvalue()
+    csv.writer(text, delimiter=sep, lineterminator="\n").writerows(map(tidy, cells) for _, cells in rows)
+    return np.array([number for number, _ in rows], int), text.getvalue().encode()
 
 
 class CsvSheet:
@@ -59,14 +60,16 @@ class CsvSheet:
             line = re.sub(f'("[^"]*")|{re.escape(comment)}.*', lambda match: match[1] or "", line)
         if self.pattern:
             line = re.sub(f'("[^"]*")|{self.pattern}', lambda match: match[1] or self.sep, line.strip())
+        if '" ' in line:  # A strict reader allows no space after a closing quote.
+            line = re.sub(rf'("[^"]*")(?: +(?={re.escape(self.sep)}|$))?', r"\1", line)
         return line.removeprefix("\ufeff")
 
-    def _reader(self, lines: Iterable[str]) -> Any:
+    def _reader(self, lines: Iterable[str], strict: bool = False) -> Any:
         csv.field_size_limit(2**31 - 1)  # A cell may hold a whole document.
         dialect = {"skipinitialspace": True} | {
             key: self.options[key] for key in QUOTING if key in self.options
         }
-        return csv.reader(map(self._cleaned, lines), delimiter=self.sep, **dialect)
+        return csv.reader(map(self._cleaned, lines), delimiter=self.sep, strict=strict, **dialect)
 
     def rows(self) -> Iterator[Row]:
         with self._open() as file:
@@ -76,54 +79,82 @@ class CsvSheet:
         """All the examples, some at a time."""
         done = 0
         with self._open() as file:
-            while done < layout.last and (text := file.read(BLOCK) + file.readline()):
-                if numbers := self._plain_rows(text, done, layout):
+            while done < layout.last:
+                text = file.read(BLOCK if done >= layout.above else 0) + file.readline()
+                if not text:
+                    return
+                data = text.encode()
+                if numbers := self._plain_rows(text, data, done, layout):
                     done = numbers[-1]
-                    yield numbers, text
-                    continue
-                lines, rows = io.StringIO(text).readlines(), []
-                reader = self._reader(chain(lines, file, [END]))  # A quoted cell may go on after these lines.
-                while (start := reader.line_num) < len(lines):
-                    done, cells = done + 1, next(reader)
-                    if layout.is_example(done, cells):
-                        if reader.line_num > start + 1:
-                            self._refuse_stray_quote(done, cells, layout)
-                        if layout.is_whole(done, cells):
-                            rows.append((done, cells))
-                yield as_block(rows, self.sep)
+                    yield np.arange(numbers.start, numbers.stop), data
+                else:
+                    rows = list(self._checked_rows(io.StringIO(text).readlines(), file, done, layout))
+                    done = rows[-1][0]
+                    yield as_block(
+                        [row for row in rows if layout.is_example(*row) and layout.is_whole(*row)], self.sep
+                    )
 
-    def _plain_rows(self, text: str, done: int, layout: Layout) -> range | None:
-        """A shortcut past the check of each row: the lines' numbers, if each is clearly a whole example."""
-        if self.pattern or self.options.keys() & {*QUOTING, "comment"}:
+    def _checked_rows(self, lines: list[str], rest: TextIO, number: int, layout: Layout) -> Iterator[Row]:
+        """The rows that begin in these lines. A quoted cell may go on in the rest of the file."""
+        reader = self._reader(chain(lines, rest), strict=True)
+        while (start := reader.line_num) < len(lines):
+            number += 1
+            try:
+                cells = next(reader)
+                is_stray = reader.line_num > start + 1 and self._holds_rows(cells, layout)
+            except csv.Error:
+                cells, is_stray = [], True
+            if is_stray and not layout.skips(number):
+                raise ValueError(
+                    f"Row {number} has a quote that is not closed at the end of its cell: "
+                    f"{lines[start][:80]!r}. Correct the quote. If it is right, remove the cell's line breaks. "
+                    f"If all quotes in the file are ordinary text, {give(quoting=csv.QUOTE_NONE)}"
+                )
+            yield number, cells
+
+    def _plain_rows(self, text: str, data: bytes, done: int, layout: Layout) -> range | None:
+        """A shortcut past the check of each row: the lines' numbers, if each is clearly a tidy example."""
+        sep, width = self.sep, layout.width
+        if self.pattern or self.options.keys() & {*QUOTING, "comment"} or not _is_tidy(text, data, sep):
             return None
-        others = bytes(set(range(256)) - set(f'{self.sep}"\n'.encode()))
-        marks = text.encode().translate(None, others)  # Only separators, quotes and line ends remain.
-        marks = re.sub(rb'"[^"\n]*"', b"", marks.replace(b'""', b""))
-        count, surplus = len(marks) // layout.width, layout.width - len(layout.header)
-        numbers = range(done + 1, done + count + 1)
-        first_names = r"\W+".join(re.findall(r"\w+", " ".join(layout.header))[:3])
+        others = bytes(set(range(256)) - set(f'{sep}"\n'.encode()))
+        marks = np.frombuffer(data.translate(None, others), np.uint8)  # Separators, quotes and line ends
+        count = np.count_nonzero(marks == ord("\n"))
+        if '"' in text:
+            is_quote = marks == ord('"')
+            marks = marks[~(is_quote | np.logical_xor.accumulate(is_quote))]  # Those outside quotes
+        numbers, surplus = range(done + 1, done + count + 1), width - len(layout.header)
+        name, filler = re.escape(next(filter(None, layout.header))), re.escape(f'{sep}" ')
+        empty_or_header = rf"\n[{filler}]*+(?:\n|{name}[{filler}\n])".encode()
         is_plain = (
-            marks == (self.sep * (layout.width - 1) + "\n").encode() * count
-            and text.endswith("\n")
-            and (not surplus or text.count(self.sep * surplus + "\n") == count)
-            and not re.search(rf"\n\W*(\n|{first_names})", "\n" + text)  # An empty row, or the header
+            text.endswith("\n")
+            and marks.tobytes() == (sep * (width - 1) + "\n").encode() * count
+            and (not surplus or text.count(sep * surplus + "\n") == count)
+            and not re.search(empty_or_header, b"\n" + data)
             and not any(map(layout.skips, numbers if self.options["skiprows"] else [done + 1, done + count]))
         )
         return numbers if is_plain else None
 
-    def _refuse_stray_quote(self, number: int, cells: list[str], layout: Layout) -> None:
-        """Refuse a quote that is never closed, and a quoted cell whose lines look like whole rows."""
+    def _holds_rows(self, cells: list[str], layout: Layout) -> bool:
+        """Do the lines of a quoted cell look like whole rows? Then its quotes are stray ones."""
         text = self.sep.join(cell if "\n" in cell else cell.replace(self.sep, " ") for cell in cells)
-        lines = [line.split(self.sep) for line in text.split("\n")]
-        rows = [line for line in lines if len(line) == layout.width]
-        if END in text or (
-            len(rows) > 1 and sum(_is_like(row, [*layout.examples, cells]) for row in rows) > 1
-        ):
-            fault = "is not closed" if END in text else "makes one cell of several rows"
-            raise ValueError(
-                f"Row {number} has a quote that {fault}: {lines[0][:12]}. Correct the quote, or remove the "
-                f"line breaks from its cell. If all quotes are ordinary text, {give(quoting=csv.QUOTE_NONE)}"
-            )
+        rows = [line.split(self.sep) for line in text.split("\n") if line.count(self.sep) == layout.width - 1]
+        return len(rows) > 1 and sum(_is_like(row, [*layout.examples, cells]) for row in rows) > 1
+
+
+def _is_tidy(text: str, data: bytes, sep: str) -> bool:
+    """True only if quotes enclose whole cells, and `tidy` would change none."""
+    codes = np.frombuffer(data, np.uint8)
+    if any(space in text for space in "\t\r\xa0\u2009\u202f\u3000\ufeff" if space != sep):
+        return False
+    if codes.max() >= 0xCC and not is_normalized("NFC", text):  # Lower bytes are complete Latin letters.
+        return False
+    is_space, is_quote = codes == ord(" "), codes == ord('"')
+    is_end = (codes == ord(sep)) | (codes == ord("\n")) | is_quote
+    quotes = np.flatnonzero(is_quote)
+    if not (is_end[quotes[::2] - 1].all() and is_end.take(quotes[1::2] + 1, mode="wrap").all()):
+        return False
+    return not (is_space[:-1] & is_end[1:]).any() and not (is_quote[:-1] & is_space[1:]).any()
 
 
 def _is_like(line: list[str], examples: list[list[str]]) -> bool:

@@ -40,8 +40,8 @@ def _pattern(marks: NumberFormat) -> re.Pattern[str]:
 
 
 def is_number(text: str) -> bool:
-    """Would a person read this as a number? It may have a currency or a percent sign."""
-    bare = re.sub(r"[$€£¥₹%()]", "", text).strip()
+    """Would a person read this as a number? It may have a currency, a percent sign or a final minus."""
+    bare = re.sub(r"[$€£¥₹%()]", "", text).strip().removesuffix("-")
     return any(marks.reads(bare) for marks in FORMATS)
 
 

@@ -1,5 +1,7 @@
 """Read the columns of a table whose layout is known, and give each its type."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
@@ -16,15 +18,16 @@ def read_columns(
 ) -> tuple[pd.DataFrame, Options]:
     """The table, and what was learned for its recipe. For a first table, `like` has no columns."""
     options, label = layout.options, recipe["label"]
-    gaps = {name: GAPS | set(options["na_values"].get(name, [])) for name in wanted}
     first = {name: [row[names.index(name)] for row in layout.examples] for name in wanted}
-    first = {name: [text for text in first[name] if text not in gaps[name]] for name in wanted}
+    for name, texts in first.items():
+        first[name] = [
+            text for text in texts if text not in GAPS and text not in options["na_values"].get(name, [])
+        ]
+    gaps = {name: _gaps(name, first[name], label, options) for name in wanted}
     stays_text = {name for name in like if not is_numeric(like[name])} - set(recipe["respelled"])
     stays_text |= {name for name, dtype in options["dtype"].items() if pd.array([], dtype).dtype.kind in "OU"}
-    numbers = [
-        text for name in wanted if name not in {label, *stays_text} for text in numbers_in(first[name])
-    ]
-    marks = _number_format(layout, numbers, recipe)
+    features = [name for name in wanted if name not in {label, *stays_text}]
+    marks = _number_format(layout, (text for name in features for text in numbers_in(first[name])), recipe)
 
     # pandas reads the columns that begin with plain numbers. We get the others as text.
     converted = {*options["converters"], *options["parse_dates"]}
@@ -39,21 +42,19 @@ def read_columns(
 
     columns, respelled, unread = {}, [], []
     for name in wanted:
-        column = cells = table.pop(name)
+        column = cells = table[name]
         if name in as_text:
-            column = cells = _tidied(cells, name == label, options)
+            column = cells = _corrected(cells, name == label, options)
             if name not in stays_text:
                 column = _from_text(cells, name == label, marks, options)
-            must_be_numbers = name in options["dtype"] or (name in like and like[name].notna().any())
-            if column is cells and name not in {label, *stays_text}:
-                if must_be_numbers or table_values.hides_numbers(cells, marks):
-                    unread.append(cells)
+            may_be_text = name not in options["dtype"] and (name not in like or like[name].isna().all())
+            is_unread = column is cells and name not in {label, *stays_text}
+            if is_unread and (not may_be_text or table_values.hides_numbers(cells, marks)):
+                unread.append(cells)
         elif not is_numeric(column):
             column = map_cells(column, str)
         if is_numeric(column):
-            for gap in ["inf", "-inf", *filter(POINT.reads, gaps[name])]:
-                if (is_gap := column == float(POINT.plain(gap))).any():
-                    column = column.mask(is_gap)
+            column = _with_number_gaps(column, gaps[name])
         else:
             table_labels.refuse_two_spellings(column, name == label, like.get(name), options)
         if column is not cells and (name == label or not is_numeric(column)):
@@ -62,7 +63,8 @@ def read_columns(
     table = pd.DataFrame(columns, copy=False)
     refuse_summaries(table, label, options)  # First, since the word "Total" may stand among numbers.
     if unread:
-        raise ValueError(table_values.explain_unread(unread[0], table, numbers, marks, options))
+        others = [text for name in features for text in numbers_in(first[name])]
+        raise ValueError(table_values.explain_unread(unread[0], table, others, marks, options))
     return table, {"respelled": respelled, "decimal": "," if marks.decimal == "," else "."}
 
 
@@ -71,7 +73,7 @@ def given_decimal(options: Options) -> str | None:
     return options.get("decimal") or {".": ",", ",": "."}.get(options.get("thousands", ""))
 
 
-def _number_format(layout: Layout, numbers: list[str], recipe: Options) -> NumberFormat:
+def _number_format(layout: Layout, numbers: Iterable[str], recipe: Options) -> NumberFormat:
     options, sep = layout.options, layout.sheet.choice.get("sep")
     if given_decimal(options) or "thousands" in options or sep is None:
         return NumberFormat(given_decimal(options) or recipe["decimal"], options.get("thousands"))
@@ -80,20 +82,28 @@ def _number_format(layout: Layout, numbers: list[str], recipe: Options) -> Numbe
     return NumberFormat(recipe["decimal"]) if marks == UNDECIDED and sep == recipe["sep"] else marks
 
 
-def _tidied(cells: pd.Series, is_label: bool, options: Options) -> pd.Series:
+def _gaps(name: str, first: list[str], label: str | None, options: Options) -> set[str]:
     """With keep_default_na=False, NA can be a class or a category. Among numbers it is still a gap."""
-    changes: Options = {str(old): str(new) for old, new in options["replace"].get(cells.name, {}).items()}
-    changes |= dict.fromkeys(["", *options["na_values"].get(cells.name, [])], np.nan)
-    with_gap_words = dict.fromkeys(GAPS, np.nan) | changes
-    by_default = options.get("keep_default_na", True) and options.get("na_filter", True)
-    if is_label:
-        cells = table_values.tidied(cells, changes, is_label)
-        if by_default and "like" not in options:
+    own = {"", *options["na_values"].get(name, [])}
+    if name != label and (_has_default_gaps(options) or numbers_in(first)):
+        return own | GAPS
+    return own
+
+
+def _has_default_gaps(options: Options) -> bool:
+    return options.get("keep_default_na", True) and options.get("na_filter", True)
+
+
+def _corrected(cells: pd.Series, is_label: bool, options: Options) -> pd.Series:
+    changes = {str(old): str(new) for old, new in options["replace"].get(cells.name, {}).items()}
+    if changes or is_label:
+        cells = map_cells(cells, lambda text: changes.get(text, text) or None)
+    if is_label and _has_default_gaps(options):
+        if "like" not in options:
             table_labels.refuse_many_gap_words(cells, options)
-        return cells.cat.remove_categories(GAPS & set(cells.cat.categories)) if by_default else cells
-    if by_default or numbers_in([text for text in sample(cells) if text not in with_gap_words]):
-        changes = with_gap_words
-    return table_values.tidied(cells, changes, is_label)
+        if words := GAPS & set(cells.cat.categories):
+            cells = cells.cat.remove_categories(words)
+    return cells
 
 
 def _from_text(cells: pd.Series, is_label: bool, marks: NumberFormat, options: Options) -> pd.Series:
@@ -107,10 +117,18 @@ def _from_text(cells: pd.Series, is_label: bool, marks: NumberFormat, options: O
     return cells if column is None or (is_label and column.nunique() < cells.nunique()) else column
 
 
+def _with_number_gaps(column: pd.Series, gaps: set[str]) -> pd.Series:
+    """Infinity is a gap. If the user's gaps include 0, then 0.0 is one too."""
+    if column.dtype.kind == "f" and np.isinf(column.array).any():
+        column = column.mask(np.isinf(column))
+    numbers = [float(POINT.plain(gap)) for gap in gaps if POINT.reads(gap)]
+    return column.mask(column.isin(numbers)) if numbers else column
+
+
 def _in_final_type(column: pd.Series, options: Options) -> pd.Series:
     dtype = options["dtype"].get(column.name)
     if dtype == "category" or (dtype and is_numeric(column)):
         return column.astype(dtype)
     if column.dtype == "category":
         return column.astype(column.cat.categories.dtype)
-    return column.infer_objects()
+    return column

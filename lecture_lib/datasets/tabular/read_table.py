@@ -37,9 +37,12 @@ def read_labeled_table(file: Any, label: str, given: Options) -> pd.DataFrame:
         raise ValueError(f'"{label}" is the label, so it cannot be ignored or left out')
 
     table, facts = read_columns(layout, names, wanted, recipe, pd.DataFrame())
-    table = table.drop(columns=[n for n in table if str(n).startswith("Unnamed: ") and table[n].isna().all()])
-    if table[label].hasnans and table.isna().all(axis=1).any():
-        table = table.dropna(how="all")
+    for name in wanted:
+        if str(name).startswith("Unnamed: ") and table[name].isna().all():
+            del table[name]
+    unlabeled = table[table[label].isna()]
+    if len(empty := unlabeled.index[unlabeled.isna().all(axis=1)]):
+        table = table.drop(index=empty)
     table_labels.refuse_unsuitable(table[label])
     table.index = pd.RangeIndex(len(table))
     facts |= {"sep": layout.sheet.choice.get("sep"), "index_col": given.get("index_col")}
@@ -123,9 +126,9 @@ def _refuse_thousandths(known: pd.Series, column: pd.Series, decimal: str) -> No
     if is_unclear.any():
         row = is_unclear.idxmax()
         raise ValueError(
-            f'"{column.name}" is {column[row]:g} in row {row}, but the first table has whole numbers up to {high:.0f}. '
-            f"If that means {1000 * column[row]:.0f}, write this column without a mark for thousands. "
-            f"If it is right, {give(decimal=decimal)}"
+            f'"{column.name}" is {column[row]:g} in row {row}, but the first table has whole numbers '
+            f"up to {high:.0f}. If that means {1000 * column[row]:.0f}, write this column without a mark for "
+            f"thousands. If it is right, {give(decimal=decimal)}"
         )
 
 

@@ -50,11 +50,11 @@ def _totals(columns: list[pd.Series], suspects: np.ndarray, sizes: np.ndarray) -
     # For each suspect and column: its value, and the sum and the number of the values above it.
     values, above = np.empty((len(suspects), len(columns))), np.empty((len(suspects), 2, len(columns)))
     for c, column in enumerate(columns):
-        x = column.to_numpy(float, na_value=np.nan)
-        values[:, c], is_filled = x[suspects], ~np.isnan(x)
-        for k, addends in enumerate([np.where(is_filled, x, 0), is_filled]):
-            parts = np.add.reduceat(addends, np.append(0, suspects), dtype=float)[:-1]
-            above[:, k, c] = np.cumsum(parts * (suspects > 0))
+        x = np.asarray(column)
+        values[:, c], gaps = x[suspects], np.flatnonzero(np.isnan(x)) if x.dtype.kind == "f" else []
+        parts = np.add.reduceat(np.nan_to_num(x) if len(gaps) else x, np.append(0, suspects))[:-1]
+        above[:, 0, c] = np.cumsum(parts * (suspects > 0))
+        above[:, 1, c] = suspects - np.searchsorted(gaps, suspects)
     margins = np.maximum(5e-7, 1e-9 * np.abs(values))  # A total may be rounded to its last decimal place.
     for places in range(5, -1, -1):
         margins[np.round(values, places) == values] = 0.50001 * 10.0**-places
@@ -66,10 +66,10 @@ def _totals(columns: list[pd.Series], suspects: np.ndarray, sizes: np.ndarray) -
         if found and found[-1] < i - 1:
             start = end
         # Chance has more tries among many suspects, and a unique label is itself a sign of a total.
-        limit = 0.01 if sizes[i] == 1 else 0.0001 / len(suspects)
-        for sums, counts in before, before - start:
+        limit = 0.01 if sizes[i] == 1 else (0.002 if found else 0.0001) / len(suspects)
+        for sums, counts in [before, before - start] if found else [before]:
             matches = (np.abs(row - [sums, sums / np.maximum(counts, 1)]) <= margin).any(axis=0) & (row != 0)
-            if 2 * matches.sum() < np.count_nonzero(np.nan_to_num(row)):
+            if 2 * matches.sum() < np.count_nonzero(np.abs(row) > 0):
                 continue
             if np.prod([_chance(columns[c], i, margin[c]) for c in np.flatnonzero(matches)]) < limit:
                 found.append(i)

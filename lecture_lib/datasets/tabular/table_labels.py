@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from unicodedata import normalize
 
 import pandas as pd
 
@@ -19,8 +20,9 @@ def refuse_many_gap_words(labels: pd.Series, options: Options) -> None:
         word = words[0]
         gaps = {name: [*options["na_values"].get(name, []), word]}
         raise ValueError(
-            f'"{name}" is {word!r} in {counts[word]:,} rows, first in row {(labels == word).idxmax()}. If that is '
-            f"a class, {give(keep_default_na=False)}. If it marks a gap, {give_more(options, 'na_values', gaps)}"
+            f'"{name}" is {word!r} in {counts[word]:,} rows, first in row {(labels == word).idxmax()}. '
+            f"If that is a class, {give(keep_default_na=False)}. "
+            f"If it marks a gap, {give_more(options, 'na_values', gaps)}"
         )
 
 
@@ -31,15 +33,20 @@ def refuse_two_spellings(
     name, first = column.name, column if known is None else known
     if name in options["keep_apart"] or len(set(sample(first))) > MOST_SPELLINGS:
         return
-    if not is_label and first.nunique() > min(MOST_SPELLINGS, len(first) / 2):
+    different = [text for text in column.unique().tolist() if isinstance(text, str)]
+    old = [] if known is None else [text for text in known.unique().tolist() if isinstance(text, str)]
+    if not is_label and len(old or different) > min(MOST_SPELLINGS, len(first) / 2):
         return
-    old = [] if known is None else known.dropna().unique().tolist()
+    keys = {
+        text: re.sub(r"\.$|(?<=\d)\.0$", "", normalize("NFKC", text).casefold()) for text in old + different
+    }
+    if len(set(keys.values())) == len(keys):
+        return
     usual: dict[str, str] = {}  # For each key, its old spelling or else its most common one
     changes = {}
     for text in [*old, *column.value_counts().index]:
-        spelling = usual.setdefault(re.sub(r"\.$|(?<=\d)\.0$", "", str(text).casefold()), text)
-        if text != spelling and text not in old:
-            changes[text] = spelling
+        if text != usual.setdefault(keys[text], text) and text not in old:
+            changes[text] = usual[keys[text]]
     if changes:
         text, replace = next(iter(changes)), {name: options["replace"].get(name, {}) | changes}
         raise ValueError(

@@ -52,9 +52,9 @@ class Layout:
         if len(cells) == self.width:
             advice = f"If each row begins with its own name or number, {give(index_col=0)}"
         raise ValueError(
-            f"The header has {len(self.header)} names, but row {number} has {len(cells)} values: {cells[:12]}. "
-            f"Each column needs a name, each row the same number of separators, and a value that holds "
-            f"the separator needs quotes. Correct the file. {advice}"
+            f"The header has {len(self.header)} names, but row {number} has {len(cells)} values: "
+            f"{cells[:12]}. Correct the file: each column needs a name, each row the same number of "
+            f"separators, and a value that holds the separator needs quotes. {advice}"
         )
 
     def measure(self) -> list[str]:

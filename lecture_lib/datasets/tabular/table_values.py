@@ -1,10 +1,9 @@
 """Parse the examples into numbers, text and gaps, or say why a column's numbers cannot be read."""
 
-import io
 import re
 import warnings
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -12,31 +11,33 @@ import pandas as pd
 
 from .number_formats import FORMATS, NumberFormat, is_number
 from .table_layout import Layout
-from .table_options import Options, give, give_more, skip, tidy
+from .table_options import Options, give, give_more, skip
 
 GAPS = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "?"}  # "None" may be a class.
+GAPS |= {"#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}  # A spreadsheet's errors
 MOST_WORDS = 3  # Numbers among more different words than this are codes, such as ticket numbers.
 MOST_CATEGORIES = 12  # So few different values, such as 1, 2, 3 and "more", may well be categories.
 WITH_UNIT = re.compile(r"[-+]?[0-9]+(?:[.,][0-9]+)?( ?[^\s0-9.,]{1,6}|)")
 FOR_PANDAS = ("converters", "parse_dates", "date_format", "dayfirst", "float_precision", "dtype_backend")
 
 
-class _Examples(io.TextIOBase):
+class _Examples:
     """A file for pandas to read. It holds only the checked examples, and notes their row numbers."""
 
     def __init__(self, layout: Layout, wanted: list[int]) -> None:
         self.blocks, self.numbers = layout.sheet.blocks(layout, wanted), [np.arange(0)]
 
-    def read(self, size: int | None = -1) -> str:
-        for numbers, text in self.blocks:
-            if text:
-                self.numbers.append(np.fromiter(numbers, int, len(numbers)))
-                return text
-        return ""
+    def __iter__(self) -> Iterator[bytes]:
+        for numbers, data in self.blocks:
+            self.numbers.append(numbers)
+            yield data
+
+    def read(self, size: int = -1) -> bytes:
+        return next(filter(None, iter(self)), b"")
 
 
 def parse(layout: Layout, names: list[str], gaps: Options, as_text: set[str], decimal: str) -> pd.DataFrame:
-    """The columns that `gaps` lists, indexed by row number. Those in `as_text` are left as they are written."""
+    """The columns that `gaps` lists, indexed by row number. Those in `as_text` stay text."""
     examples = _Examples(layout, [names.index(name) for name in gaps])
     options = {key: layout.options[key] for key in FOR_PANDAS if key in layout.options}
     options["parse_dates"] = [name for name in options["parse_dates"] if name in gaps]
@@ -46,8 +47,8 @@ def parse(layout: Layout, names: list[str], gaps: Options, as_text: set[str], de
             sep=layout.sheet.sep,
             names=names + [f"\0{i}" for i in range(len(names), layout.width)],
             usecols=list(gaps),
-            dtype=dict.fromkeys(as_text, object),
-            na_values={name: list(gaps[name]) for name in gaps if name not in as_text},
+            dtype=dict.fromkeys(as_text, str),
+            na_values={name: list(gaps[name]) for name in gaps},
             keep_default_na=False,
             decimal=decimal,
             skipinitialspace=True,
@@ -63,27 +64,19 @@ def is_numeric(column: Any) -> bool:
 
 def map_cells(column: pd.Series, change: Callable[[Any], Any]) -> pd.Series:
     """Change each cell that is no gap; None makes a gap. Each different value is changed only once."""
-    old_codes, old = pd.factorize(column.values)
+    if column.dtype == "category":
+        old_codes, old = column.cat.codes.to_numpy(), column.cat.categories
+    else:
+        old_codes, old = pd.factorize(np.asarray(column))
     codes, new = pd.Series([change(value) for value in old.tolist()], dtype=object).factorize()
     cells = pd.Categorical.from_codes(np.append(codes, -1)[old_codes], new.infer_objects(), validate=False)
     return pd.Series(cells, column.index, name=column.name)
 
 
-def tidied(column: pd.Series, changes: Options, is_label: bool) -> pd.Series:
-    """The cells without spaces around them, and with these changes."""
-    if is_label or len(set(some := sample(column))) <= 0.98 * len(some):
-        return map_cells(column, lambda text: changes.get(tidy(text), tidy(text)))
-    texts = column.tolist()  # Names or free text. It would take long to find the different ones.
-    texts = [text.strip() if text.isascii() else tidy(text) for text in texts]
-    return pd.Series(np.fromiter(map(changes.get, texts, texts), object), column.index, object, column.name)
-
-
 def sample(column: pd.Series) -> list[str]:
     """Up to a few hundred cells from all parts of the column, without gaps."""
-    cells = column.iloc[:: len(column) // 200 + 1].dropna()
-    if len(cells) < 50:
-        cells = column.dropna()
-    return cells.iloc[:: len(cells) // 200 + 1].tolist()
+    cells = [cell for cell in column.array[:: len(column) // 200 + 1].tolist() if isinstance(cell, str)]
+    return cells if len(cells) >= 50 or len(column) < 200 else column.dropna().iloc[:200].tolist()
 
 
 def numbers_in(texts: list[str]) -> list[str]:
@@ -113,9 +106,10 @@ def as_truth_values(column: pd.Series, options: Options) -> pd.Series | None:
     """The column as the texts "True" and "False", or None if some cell is neither."""
     names = dict.fromkeys(["True", "TRUE", "true", *options.get("true_values", [])], "True")
     names |= dict.fromkeys(["False", "FALSE", "false", *options.get("false_values", [])], "False")
-    if set(sample(column)) <= set(names) and set(column.dropna().unique()) <= set(names):
-        return map_cells(column, names.get)
-    return None
+    if not set(sample(column)) <= set(names):
+        return None
+    cells = map_cells(column, str)
+    return map_cells(cells, names.get) if set(cells.cat.categories) <= set(names) else None
 
 
 def hides_numbers(column: pd.Series, marks: NumberFormat) -> bool:

@@ -42,8 +42,9 @@ class WorkbookSheet:
         for number, cells in rows:
             if names := [layout.header[i] or f"Unnamed: {i}" for i in wanted if cells[i] == NO_RESULT]:
                 raise ValueError(
-                    f'"{names[0]}" has a formula in row {number}, and the file does not store its result. Save '
-                    f"the file again in a spreadsheet program, or {give_more(layout.options, 'ignore', names)}"
+                    f'"{names[0]}" has a formula in row {number}, and the file does not store its result. '
+                    "Save the file again in a spreadsheet program, "
+                    f"or {give_more(layout.options, 'ignore', names)}"
                 )
         yield as_block(rows, self.sep)
 
