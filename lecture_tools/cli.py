@@ -12,6 +12,7 @@ from collections.abc import Sequence
 
 from .path_option import path
 
+DEFAULT_TIMEOUT = 30  # seconds
 MODULES = {
     "start": ".learner.start",
     "status": ".learner.status",
@@ -20,6 +21,7 @@ MODULES = {
     "refresh": ".author.refresh",
     "assign": ".author.assign",
     "grade": ".grading.grade",
+    "drop": ".grading.drop",
     "quiz": ".quiz.make_quiz",
     "site": ".site.build_site",
 }
@@ -84,15 +86,34 @@ def build_parser() -> argparse.ArgumentParser:
         "--sheet", action="append", metavar="NAME", help="what the download is for, such as 02; repeatable"
     )
     grade.add_argument("--code-only", action="store_true", help="leave written answers out of the marks")
-    grade.add_argument("--sandbox", action="store_true", help="refuse to run submissions without the sandbox")
+    sandbox = grade.add_mutually_exclusive_group()
+    sandbox.add_argument("--sandbox", dest="confined", action="store_const", const=True, help="the default")
+    sandbox.add_argument(
+        "--no-sandbox",
+        dest="confined",
+        action="store_const",
+        const=False,
+        help="run submissions with your own rights; they can then read your files and forge their marks",
+    )
+    grade.set_defaults(confined=True)
     grade.add_argument(
         "--gradebook", type=path, metavar="FILE", help="Canvas's export or Moodle's worksheet, to fill in"
     )
     grade.add_argument("--column", metavar="TITLE", help="the assignment in Canvas's export")
     for tester in (assign, grade):
         tester.add_argument(
-            "--timeout", type=seconds, default=30, metavar="SECONDS", help="for each cell (default: 30)"
+            "--timeout",
+            type=seconds,
+            default=DEFAULT_TIMEOUT,
+            metavar="SECONDS",
+            help="the processor's time for each cell (default: %(default)s)",
         )
+
+    drop = command("drop", "take a sheet or a student out of a marks folder's tables and pages")
+    drop.add_argument("folder", type=path, metavar="FOLDER", help="the --out folder of `lecture grade`")
+    dropped = drop.add_mutually_exclusive_group(required=True)
+    dropped.add_argument("--sheet", metavar="NAME", help="the sheet, such as 02")
+    dropped.add_argument("--student", metavar="ID", help="the student, as in grades.csv")
 
     quiz = command("quiz", "write exam papers with their key, and question banks for Moodle and Canvas")
     quiz.add_argument(

@@ -19,7 +19,6 @@ from .exercise import Array, Cases, Exercise, Hard, Named, Rng, Wrong
 from .explain_verdict import BORROWED, feedback
 from .find_exercise import CARRIED, find, shared_module, sheets
 from .packed_checks import unpack
-from .remote.ask_grader import ANSWER, ask_grader, in_sandbox
 from .runner import RIGHT, status
 from .use_answer import as_classifier, within_lines
 from .wording import locate, paragraph
@@ -67,9 +66,6 @@ class Unsure(AssertionError):
 
 def check(name: str, answer: Any) -> None:
     """Say whether `answer`, a function or class, solves the exercise `name`, and if not, why."""
-    if in_sandbox():
-        ask_grader("check", {ANSWER: answer}, name)
-        return
     exercise = find(name)
     _endless.pop(name, None)
     try:
@@ -86,9 +82,6 @@ def verify(name: str, answer: Any) -> None:
     The environment variable LECTURE_SEED chooses those inputs. No message shows them. For an answer
     that borrows its results from the reference or the library, the error is `Unsure`.
     """
-    if in_sandbox():
-        ask_grader("verify", {ANSWER: answer}, name)
-        return
     exercise, seed = find(name), os.environ.get("LECTURE_SEED") or "0"
     if not seed.removeprefix("-").isdecimal():
         raise ValueError(f"LECTURE_SEED is {seed!r}; set it to a whole number")
@@ -110,8 +103,6 @@ def carry(packed: str) -> None:
 
 def solved(answers: Mapping[str, Any], *names: str) -> bool:
     """Whether these exercises are right in `answers`, a notebook's globals(). Names those that are not."""
-    if in_sandbox():
-        return ask_grader("solved", answers, *names)
     waiting = [name for name in names if _status(find(name), answers) != RIGHT]
     if waiting:
         print(f"This cell uses your code. Run it again when you have solved: {', '.join(waiting)}.")
@@ -122,9 +113,6 @@ def solved(answers: Mapping[str, Any], *names: str) -> bool:
 
 def progress(answers: Mapping[str, Any], lesson: str) -> None:
     """Print what is done and what is left on a lesson's sheet. `answers` is the notebook's globals()."""
-    if in_sandbox():
-        ask_grader("progress", answers, lesson)
-        return
     if lesson not in sheets():
         raise ValueError(f"there is no sheet {lesson!r}; choose one of {', '.join(map(repr, sheets()))}")
     statuses = {exercise.name: _status(exercise, answers) for exercise in sheets()[lesson]}

@@ -10,7 +10,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from .exercise import LARGEST_TO_HARDEN, Case, Exercise
-from .remote.remote_answer import RemoteAnswer
+from .remote_answer import RemoteAnswer
 from .runner import run
 
 REFERENCE = "the check's own reference"

@@ -4,7 +4,8 @@ import sys
 import traceback
 from typing import Any
 
-LIBRARIES = {"lecture_lib", "numpy", "scipy", "_frozen_importlib", *sys.stdlib_module_names}
+COURSE = {"lecture_lib", "lecture_engine", "lecture_tools"}
+LIBRARIES = {*COURSE, "numpy", "scipy", "_frozen_importlib", *sys.stdlib_module_names}
 
 
 def is_learners(namespace: dict[str, Any]) -> bool:

@@ -13,7 +13,7 @@ import numpy as np
 from .compare_results import compare, unpacked
 from .exercise import Case, Exercise, Named, Wrong, call, fingerprint
 from .learner_code import learner_frames
-from .remote.remote_answer import RemoteAnswer
+from .remote_answer import RemoteAnswer
 
 RIGHT, WRONG, NOT_ATTEMPTED = "right", "not right yet", "not attempted"
 

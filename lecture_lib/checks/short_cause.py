@@ -1,20 +1,27 @@
 """The cause of a wrong answer in a few words, which are the same for all who made the same mistake."""
 
 import re
-import sys
-import traceback
 from typing import Any
 
 from .exercise import Exercise, Wrong
 from .explain_verdict import BORROWED, SMALL, feedback
-from .find_exercise import find
-from .remote.ask_grader import ANSWER, ask_grader, in_sandbox
 from .runner import NOT_ATTEMPTED, RIGHT, find_fault, run
 
 UNKNOWN = "wrong result, cause unknown"
 ONLY_HIDDEN = "right on the visible inputs, wrong on hidden ones"
 BORROWS = "lets the library or the reference do the work"
-MEASURED = re.compile(r"\d+(\.\d+)?%|\d+\.\d+(e[-+]?\d+)?|(?<=line )\d+|(?<=shape )\([\d, ]*\)")
+NUMBER = r"-?\d+(\.\d+)?(e[-+]?\d+)?"
+# What was measured on one student's answer, and the words that hold for all who made that mistake.
+IN_GENERAL = {
+    rf"is {NUMBER} times the expected one|is a multiple of the expected one, here {NUMBER} times": (
+        "is a multiple of the expected one"
+    ),
+    rf"is off by {NUMBER}": "is off by a constant",
+    rf"gets {NUMBER}% of (.*) right, and the goal is {NUMBER}%": r"gets too few \3 right",
+    rf"has ([a-z ]+) {NUMBER}, and the best one has {NUMBER}": r"has a lower \1 than the best one",
+    r"(has shape \([\d, ]*\), and )?should have shape \([\d, ]*\)": "has the wrong shape",
+    r"\d+(\.\d+)?%|\d+\.\d+(e[-+]?\d+)?|(?<=line )\d+|(?<=shape )\([\d, ]*\)": "…",
+}
 
 
 def short_cause(exercise: Exercise, answer: Any) -> str:
@@ -31,7 +38,10 @@ def short_cause(exercise: Exercise, answer: Any) -> str:
     if fault is not None and not isinstance(fault, Wrong) and verdict.cause in ("", str(fault)):
         return raises(type(fault).__name__)
     if cause:
-        return MEASURED.sub("…", first_sentence(cause.removeprefix("Likely cause: ")))
+        sentence = first_sentence(cause.removeprefix("Likely cause: "))
+        for measured, general_words in IN_GENERAL.items():
+            sentence = re.sub(measured, general_words, sentence)
+        return sentence
     if "should have shape" in str(fault) or "should be a single value" in str(fault):
         return "the result has the wrong shape"
     return UNKNOWN
@@ -55,15 +65,3 @@ def first_sentence(text: str) -> str:
     if re.match(r"[A-Z][a-z]+ ", sentence):
         return sentence[0].lower() + sentence[1:]
     return sentence
-
-
-def print_cause_of_last_error() -> None:
-    """The grader runs this in a kernel after a test has failed. It prints nothing unless `verify` raised."""
-    for frame, _ in traceback.walk_tb(getattr(sys, "last_traceback", None)):
-        if frame.f_code.co_name == "verify" and frame.f_globals["__name__"] == __package__:
-            name, answer = frame.f_locals["name"], frame.f_locals["answer"]
-            if in_sandbox():
-                ask_grader("short_cause", {ANSWER: answer}, name)
-            else:
-                print(short_cause(find(name), answer))
-            return

@@ -9,7 +9,7 @@ import numpy as np
 from .compare_results import unpacked
 from .exercise import Array, Named
 from .learner_code import is_learners
-from .remote.remote_answer import RemoteAnswer
+from .remote_answer import RemoteAnswer
 
 
 def within_lines(limit: int, complaint: str, answer: Any, *inputs: Any) -> Any:

@@ -3,35 +3,67 @@
 import secrets
 from pathlib import Path
 
-from ..grading.assignments import read_assignments
+from ..grading.assignments import Assignment, grade_id, read_assignments
 from ..grading.intake.earlier_editions import stamped
-from ..grading.run.verify_solution import RunnerMaker, free_marks
+from ..grading.run.sandbox import Sandbox
+from ..grading.run.verify_solution import verified_runner
 from ..notebook import files
 from ..notebook.embed_checks import without_hidden_inputs
+
+NAMES_SHOWN = 3
 
 
 def assign(source: Path, out: Path, timeout: int) -> None:
     assignments = read_assignments(source)
-    extras = {name: content for a in assignments for name, content in a.public_files.items()}
-    sheets = [assignment.file_name for assignment in assignments]
-    files.claim_output(out, "assign", sheets + [name.partition("/")[0] for name in extras])
-
-    runner_maker = RunnerMaker(timeout)
-    runner_maker.has_warned = True  # sheets are often made on another computer than the one that grades
+    files.refuse_foreign(out, "assign")
+    # Only the teacher's own code runs here, and sheets are often made on a computer that does not grade.
+    has_sandbox = not Sandbox().obstacle
+    public: dict[str, bytes] = {}
     for assignment in assignments:
+        require_secrets_kept(assignment)
         print(f"Trying the tests of {assignment.path.name}")
-        runner = runner_maker.for_assignment(assignment, secrets.randbelow(10**9))
-        for test in free_marks(assignment, runner):
-            print(f"  Warning: an untouched sheet earns the marks of {test}; give it a test that raises")
-        for name in without_hidden_inputs(assignment.checks) if assignment.checks else []:
-            print(f"  Warning: the cases of {name} use no rng, so grading tries only what the sheet shows")
+        public |= verified_runner(assignment, secrets.randbelow(10**9), timeout, has_sandbox).public_files
+
+    sheets = [assignment.file_name for assignment in assignments]
+    files.claim_output(out, "assign", sheets + [name.partition("/")[0] for name in public])
     for assignment in assignments:
         files.write_notebook(stamped(assignment.sheet), out / assignment.file_name)
         print(f"Wrote {assignment.file_name} ({assignment.max_score:g} points)")
-    for name, content in extras.items():
+    for name, content in public.items():
         files.write_file(out / name, content)
-        print(f"Copied {name}, which a sheet names")
-    if private := sorted({name for a in assignments for name in a.grader_files} - extras.keys()):
-        names = ", ".join(private[:3]) + f" and {len(private) - 3} more" * (len(private) > 3)
-        print(f'Kept private: {names}. To hand out a whole folder, let the sheet name it as "folder/".')
+    if public:
+        print(f"Copied what a sheet names: {listed(sorted(public))}")
+    private = sorted({name for assignment in assignments for name in assignment.grader_files} - public.keys())
+    for name in private:
+        if (out / name).is_file():
+            (out / name).unlink()
+            print(f"Removed {name} from {out}, since it is private. An earlier run had copied it there.")
+    if private:
+        print(f"Kept private: {listed(private)}. To hand out a file, let the sheet name it.")
     print(f"Hand out what is in {out}")
+
+
+def require_secrets_kept(assignment: Assignment) -> None:
+    """Refuse a sheet from which a student could copy what earns the points."""
+    for cell in assignment.sheet.cells:
+        if (
+            cell.id.endswith("-rubric")
+            or grade_id(cell).endswith("-rubric")
+            or cell.source.startswith("**Rubric.**")
+        ):
+            raise ValueError(
+                f"{assignment.path.name}: the sheet would show a rubric. Give that cell the tag "
+                "`solution-only`. If the students are to see it, neither begin it with **Rubric.** nor end "
+                "its id with -rubric"
+            )
+    if assignment.checks and (names := without_hidden_inputs(assignment.checks)):
+        raise ValueError(
+            f"{assignment.checks}: no case of {names[0]} is drawn from `rng`, so the sheet holds every "
+            "result that is graded. Add a case whose inputs come from `rng`, or test this exercise with "
+            "`assert`"
+        )
+
+
+def listed(names: list[str]) -> str:
+    more = f" and {len(names) - NAMES_SHOWN} more" if len(names) > NAMES_SHOWN else ""
+    return ", ".join(names[:NAMES_SHOWN]) + more

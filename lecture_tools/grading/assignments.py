@@ -3,13 +3,17 @@
 import hashlib
 import json
 import re
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
 
 from nbformat import NotebookNode
 from nbgrader.nbgraderformat import MetadataValidator, ValidationError
 from nbgrader.preprocessors import ClearOutput, ComputeChecksums
+
+import lecture_engine
+import lecture_lib
+from lecture_engine.resources import bundled
 
 from ..notebook.embed_checks import add_checks, checks_file
 from ..notebook.execute import name_cell, tidy
@@ -17,8 +21,7 @@ from ..notebook.files import course_folder, read_notebook
 from ..notebook.make_sheet import is_solution_only, make_sheet, role, sheet_name
 from . import data_files
 from .cell_text import digest, squeezed
-from .code_analysis import defined, definitions
-from .verdict_digest import verdict_digest, without_wording
+from .code_analysis import defined
 
 STUB = re.compile("YOUR (CODE|ANSWER) HERE")
 # The cells of released sheets. Without them, a text that we have since amended would pass for an answer.
@@ -35,6 +38,7 @@ class Assignment:
     sheet: NotebookNode  # what the students get
     checks: Path | None  # the teacher's own file of checks
     known_cells: set[str]  # digests of the cells that it has been handed out with, now or earlier
+    siblings: list["Assignment"] = field(default_factory=list, repr=False)  # all of its folder, itself too
 
     @property
     def name(self) -> str:
@@ -60,16 +64,6 @@ class Assignment:
         """The data files that the solution or its hidden tests may need, by their paths."""
         return data_files.grader_files(self.path.parent, self.solution)
 
-    @cached_property
-    def public_files(self) -> dict[str, bytes]:
-        """Those of `grader_files` that are handed out with the sheet."""
-        in_sheet, in_solution = data_files.mentions(self.sheet), data_files.mentions(self.solution)
-        return {
-            name: content
-            for name, content in self.grader_files.items()
-            if data_files.is_public(Path(name), in_sheet, in_solution)
-        }
-
     @property
     def source(self) -> str:
         return source_name(self.path.parent)
@@ -91,15 +85,19 @@ class Assignment:
     @cached_property
     def course_digest(self) -> str:
         """A digest of whatever an upgrade of the course may change about this sheet's marks."""
-        code = [cell for cell in self.master.cells if cell.cell_type == "code"]
-        if self.source:  # the teacher's own cells and checks count only for what they use of ours
-            own_checks = [self.checks.read_text(encoding="utf-8")] if self.checks else []
-            return verdict_digest([cell.source for cell in code] + own_checks)
-        # Our tests use nothing from the other cells but their definitions.
-        sources = [cell.source if is_test(cell) else definitions(cell.source) for cell in code]
-        sources = [without_wording(source) for source in sources if source]
-        points = {grade_id(c): c.metadata.nbgrader.points for c in self.master.cells if has_points(c)}
-        return digest([verdict_digest(sources), sources, points])
+        if self.source:
+            return code_digest()
+        cells = [cell for cell in self.master.cells if cell.cell_type == "code" or has_points(cell)]
+        return digest([code_digest(), [(cell.source, cell.metadata.get("nbgrader")) for cell in cells]])
+
+
+@cache
+def code_digest() -> str:
+    """A digest of the files that have a part in a verdict: the library, the checks and the grader."""
+    folders = [Path(str(package.__file__)).parent for package in (lecture_lib, lecture_engine)]
+    folders += [bundled("notebooks") / "checks", Path(__file__).parent]
+    files = [file for folder in folders for file in sorted(folder.rglob("*.py"))]
+    return digest([file.read_text(encoding="utf-8") for file in files])
 
 
 def source_name(folder: Path) -> str:
@@ -148,6 +146,8 @@ def read_assignments(folder: Path) -> list[Assignment]:
             found[assignment.name] = assignment
     if not found:
         raise ValueError(f"{folder} holds no solution notebook; docs/grading.md shows how to write one")
+    for assignment in found.values():
+        assignment.siblings = list(found.values())
     return list(found.values())
 
 

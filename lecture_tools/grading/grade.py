@@ -9,29 +9,25 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from ..cli import DEFAULT_TIMEOUT
 from .assignments import Assignment, read_assignments
 from .export import run_summary
-from .export.class_report import report_page
-from .export.class_results import SheetResult, class_results
-from .export.feedback_pages import feedback_pages
-from .export.grade_tables import tables
-from .export.marking_guide import guide_page
-from .export.upload import read_platform_file, write_upload
+from .export.term_files import update_tables, write_pages
+from .export.upload import read_platform_file, require_right_column, write_upload
 from .intake.collect import Student, students_in
 from .intake.handed_in import examine
 from .record import marks_folder
 from .record.known_sheets import known_sheets, named
 from .record.ledger import Ledger
-from .record.model_answers import model_answers, remember_model_answers
+from .record.model_answers import remember_model_answers
 from .record.plan import Job, Plan
-from .record.typed_marks import read_typed
 from .record.upgrade_marks import upgrade
 from .run.mark_sheet import mark_sheet
 from .run.run_sheet import Runner
-from .run.verify_solution import RunnerMaker
+from .run.sandbox import Sandbox
+from .run.verify_solution import verified_runner
 
 KERNELS = min(os.cpu_count() or 1, 4)
-USUAL_TIMEOUT = 30
 
 
 def grade(
@@ -42,7 +38,7 @@ def grade(
     student: str | None,
     sheet: list[str] | None,
     code_only: bool,
-    sandbox: bool,
+    confined: bool,
     gradebook: Path | None,
     column: str | None,
     timeout: int,
@@ -52,7 +48,8 @@ def grade(
         raise ValueError(f"--seed takes a whole number from 0 to {2**32 - 1}, not {seed}")
     if column and not gradebook:
         raise ValueError("--column picks an assignment in Canvas's export; name that file with --gradebook")
-    runner_maker = RunnerMaker(timeout, insist_on_sandbox=sandbox, private=[submissions, out])
+    if confined:
+        Sandbox([submissions, out]).require()
     platform = read_platform_file(gradebook, column) if gradebook else None
     given = read_assignments(source) if source else None
 
@@ -63,39 +60,48 @@ def grade(
         chosen = None if student is None else select(students, student)
         ledger = Ledger(stack.enter_context(marks_folder.opened(out)))
         upgrade(ledger)
-        if seed is not None or "seed" not in ledger.settings:
-            ledger.set("seed", secrets.randbelow(10**9) if seed is None else seed)
-        # Even a run that fails later passes on the marks given by hand.
-        remarks = update_tables(ledger) if ledger.rows else []
+        if "seed" not in ledger.settings:
+            ledger.set("seed", secrets.randbelow(10**9))
+        if ledger.rows:
+            update_tables(ledger)  # Even a run that fails later passes on the marks given by hand.
         if platform:
             ledger.add_emails(platform.emails)
 
         assignments = known_sheets(ledger, given)
         wanted = list(dict.fromkeys(named(name, assignments) for name in sheet or []))
         found = examine(tqdm(students, "Reading", leave=False, disable=None), assignments)
-        plan = Plan(ledger, found, assignments, wanted, seed, code_only, chosen)
+        plan = Plan(ledger, found, assignments, wanted, seed, code_only, chosen, confined)
         if platform and not plan.sheets:
             raise ValueError(
                 "--gradebook needs to know what this download is for; name the sheet with --sheet"
             )
+        if platform:
+            require_right_column(platform, plan)
+        runners = {}
+        for assignment in dict.fromkeys(job.copy.assignment for job in plan.jobs):
+            print(f"Trying the tests of {assignment.name} on their solution")
+            its_seed = plan.seed_of(assignment)
+            runners[assignment] = verified_runner(assignment, its_seed, timeout, confined, [submissions, out])
+        for assignment, runner in runners.items():
+            ledger.add_sheet(assignment, runner.seed, runner.public_files)
+        if seed is not None:
+            ledger.set("seed", seed)
         ledger.apply(plan.updates)
-        run_all(plan.jobs, plan, ledger, runner_maker)
+        run_all(plan.jobs, ledger, runners)
 
         remember_model_answers(ledger, assignments)
-        remarks += update_tables(ledger)  # again, since the teacher may have gone on marking meanwhile
-        results = class_results(ledger)
-        write_pages(ledger, results)
-        if platform:
-            remarks += write_upload(platform, plan, ledger.folder)
+        update_tables(ledger)  # again, since the teacher may have gone on marking meanwhile
+        results = write_pages(ledger)
+        remarks = write_upload(platform, plan, ledger.folder) if platform else []
 
         again = ["lecture", "grade", str(submissions), "--out", str(out)]
         for option, value in ("--source", source), ("--seed", seed):
             if value is not None:
                 again += [option, str(value)]
-        if timeout != USUAL_TIMEOUT:
+        if timeout != DEFAULT_TIMEOUT:
             again += ["--timeout", str(timeout)]
-        if sandbox:
-            again.append("--sandbox")
+        if not confined:
+            again.append("--no-sandbox")
         print(
             *run_summary.state_of(ledger, plan),
             *remarks,
@@ -126,12 +132,7 @@ def select(students: list[Student], wanted: str) -> Student:
     return found[0]
 
 
-def run_all(jobs: list[Job], plan: Plan, ledger: Ledger, runner_maker: RunnerMaker) -> None:
-    runners: dict[Assignment, Runner] = {}
-    for assignment in dict.fromkeys(job.copy.assignment for job in jobs):
-        print(f"Trying the tests of {assignment.name} on their solution")
-        runners[assignment] = runner_maker.for_assignment(assignment, plan.seed_of(assignment))
-        ledger.add_sheet(assignment, plan.seed_of(assignment))
+def run_all(jobs: list[Job], ledger: Ledger, runners: dict[Assignment, Runner]) -> None:
     alike: dict[object, list[Job]] = {}  # zipped folders bring many untouched sheets, and one run serves all
     for job in jobs:
         alike.setdefault(
@@ -155,16 +156,3 @@ def run_all(jobs: list[Job], plan: Plan, ledger: Ledger, runner_maker: RunnerMak
         for runner in runners.values():
             runner.cancelled.set()
         pool.shutdown(cancel_futures=True)
-
-
-def update_tables(ledger: Ledger) -> list[str]:
-    """Read the marks given by hand, and only then write the tables afresh. Returns remarks on marks.csv."""
-    ledger.read_formgrader()
-    remarks = read_typed(ledger)
-    ledger.folder.write(tables(ledger))
-    return remarks
-
-
-def write_pages(ledger: Ledger, results: list[SheetResult]) -> None:
-    pages = {"report.html": report_page(results), "rubrics.html": guide_page(model_answers(ledger))}
-    ledger.folder.write(pages | feedback_pages(ledger))

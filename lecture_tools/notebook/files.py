@@ -1,6 +1,7 @@
 """Finding, reading and writing the course's files, and guarding an --out folder."""
 
 import contextlib
+import contextlib
 import errno
 import json
 import warnings
@@ -96,6 +97,14 @@ def explaining_full_disk(path: Path) -> Iterator[None]:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise OSError(f"the disk that holds {path} is full; make room and try again") from error
         raise
+
+
+def keep_private(folder: Path) -> None:
+    """Close a folder to other accounts and to git. This happens once, so its owner can open it up again."""
+    if not (folder / ".gitignore").exists():
+        with contextlib.suppress(PermissionError):  # It is someone else's, or the disk has no permissions.
+            folder.chmod(0o700)
+        write_file(folder / ".gitignore", b"# This folder is private.\n*\n")
 
 
 def claim_output(folder: Path, command: str, names: Iterable[str]) -> None:

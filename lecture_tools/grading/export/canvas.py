@@ -46,6 +46,15 @@ class CanvasGradebook(PlatformFile):
                 "at all; use the file as Canvas exports it"
             )
 
+    def id_of(self, column: int) -> str:
+        """Canvas's number for the assignment. It stays the same when the title changes."""
+        return self.table.header[column].rpartition("(")[2].removesuffix(")")
+
+    def has_grades(self, column: int) -> bool:
+        return any(
+            self.read_number(self.table.cell(line, column)) is not None for line in self.lines.values()
+        )
+
     def read_number(self, cell: str) -> float | None:
         """Canvas writes at most two decimals, and may put a sign between groups of three digits."""
         decimals = re.escape(self.decimal_mark)
@@ -69,10 +78,12 @@ class CanvasGradebook(PlatformFile):
         return two_decimals(self.points * share).replace(".", self.decimal_mark)
 
     def feedback_file(self, sender: Sender, original: str, feedback: NotebookNode) -> tuple[str, bytes]:
-        # Canvas shows the file under the name of the original, so it has to be of the same kind.
+        # Canvas shows the file under the name of the original, so it is of the same kind if possible.
         if original.lower().endswith(".zip"):
             return original, zipped({"feedback.html": as_page(sender.name, feedback)})
-        return original, nbformat.writes(feedback).encode()
+        if ".ipynb" in original.lower() or original.lower().endswith(".json"):
+            return original, nbformat.writes(feedback).encode()
+        return f"{original}.html", as_page(sender.name, feedback)
 
     def instructions(self) -> list[str]:
         return [
@@ -81,24 +92,30 @@ class CanvasGradebook(PlatformFile):
         ]
 
 
+def assignment_columns(table: Table) -> list[int]:
+    return [column for column, title in enumerate(table.header) if ASSIGNMENT.fullmatch(title)]
+
+
 def assignment_column(table: Table, wanted: str | None) -> int:
     """The column that --column names, by its whole title, its name or its id; or else the only one."""
-    assignments, found = [], []
+    found = []
     for column, title in enumerate(table.header):
         if match := ASSIGNMENT.fullmatch(title):
-            assignments.append(column)
             names = [name.casefold() for name in (title, match["title"], match["id"])]
             if wanted is None or wanted.strip().casefold() in names:
                 found.append(column)
     if len(found) != 1:
-        titles = ", ".join(f'"{table.header[column]}"' for column in found or assignments) or "it has none"
+        titles = (
+            ", ".join(f'"{table.header[column]}"' for column in found or assignment_columns(table))
+            or "it has none"
+        )
         raise ValueError(f"name one assignment of {table.path.name} with --column: {titles}")
     return found[0]
 
 
 def decimal_mark(table: Table) -> str:
     """The point or comma that the table's scores use. Where none has decimals, the separator tells."""
-    first_score = min(column for column, title in enumerate(table.header) if ASSIGNMENT.fullmatch(title))
+    first_score = min(assignment_columns(table))
     marks: Counter[str] = Counter()
     for line in table.body:
         for cell in line[first_score:]:

@@ -105,6 +105,10 @@ def details(exercise: ExerciseResult) -> str:
     parts = [f'<p class="quiet">{text}</p>', *map(cause_section, exercise.causes[:CAUSES_SHOWN])]
     if others := sum(cause.count for cause in exercise.causes[CAUSES_SHOWN:]):
         parts.append(f'<p class="quiet">Other mistakes: {students(others)}.</p>')
+    if exercise.lowered:
+        parts.append(
+            f'<p class="quiet">Passed the test, but lost marks by hand: {students(exercise.lowered)}.</p>'
+        )
     return "\n".join(parts)
 
 

@@ -33,6 +33,7 @@ class ExerciseResult:
     waiting: int = 0
     blank: int = 0
     scores: list[float] = field(default_factory=list)  # of the answers that were attempted and marked
+    lowered: int = 0  # of the wrong ones: they pass their test, and have lost marks by hand
     causes: list[Cause] = field(default_factory=list)  # the commonest first
 
     @property
@@ -49,13 +50,12 @@ class SheetResult:
 
 
 def class_results(ledger: Ledger) -> list[SheetResult]:
-    senders = {row.sender for row in ledger.rows.values()}
     models = model_answers(ledger)
     results = []
     for sheet in sorted({row.assignment for row in ledger.rows.values() if row.marks}):
         teachers_text = " ".join(f"{m.question} {m.answer} {m.given}" for m in models.get(sheet, []))
         rows = [row for row in ledger.rows.values() if row.assignment == sheet]
-        results.append(sheet_result(sheet, rows, NameHider(senders, teachers_text)))
+        results.append(sheet_result(sheet, rows, NameHider(teachers_text)))
     return results
 
 
@@ -84,7 +84,8 @@ def exercise_result(answers: list[Answer], hider: NameHider) -> ExerciseResult:
                 wrong.append((row, mark))
     result.wrong, result.right = len(wrong), len(result.scores) - len(wrong)
     if not result.is_written:
-        result.causes = causes_of(wrong, hider)
+        failed = [(row, mark) for row, mark in wrong if mark.auto != mark.max_score]
+        result.causes, result.lowered = causes_of(failed, hider), len(wrong) - len(failed)
     return result
 
 
@@ -107,11 +108,12 @@ def causes_of(wrong: list[Answer], hider: NameHider) -> list[Cause]:
     answers_by_cause = defaultdict(list)
     for row, mark in wrong:
         code = with_faulty_helpers(row, mark)
-        text = "" if mark.cause == UNKNOWN else hider.message(mark.cause, code)
-        answers_by_cause[text].append(hider.code(code))
+        all_code = "\n".join(map(code_of, row.marks))
+        text = "" if mark.cause == UNKNOWN else hider.message(mark.cause, all_code)
+        answers_by_cause[text].append(without_prose(code))
     causes = []
     for text, answers in answers_by_cause.items():
         # The shortest answer has the least in it to distract from the mistake.
         example = min(sorted(filter(None, answers)), key=len, default="")
-        causes.append(Cause(text, len(answers), example))
+        causes.append(Cause(text, len(answers), hider.code(example)))
     return sorted(causes, key=lambda cause: (not cause.text, -cause.count, cause.text))

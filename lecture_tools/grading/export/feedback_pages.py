@@ -72,13 +72,19 @@ def why_lost(mark: RecordedMark) -> Iterator[NotebookNode]:
         yield text(f"Your teacher looked at this, because the grader was unsure: {literal(mark.doubt)}")
     elif not mark.work:
         yield text("Not attempted.")
-    elif mark.shown:
-        yield text("This answer did not pass the tests. Running your sheet shows:")
-        yield from (text(fenced(WRAPPED.sub(r"\1 ", shown)), "shown") for shown in mark.shown)
     elif mark.auto is not None and mark.auto < mark.max_score:
-        yield text("This answer passes the check that you can see, but fails on other, hidden inputs.")
+        yield text(what_the_tests_found(mark) + (" Running your sheet shows:" if mark.shown else ""))
+        yield from (text(fenced(WRAPPED.sub(r"\1 ", shown)), "shown") for shown in mark.shown)
     if mark.hand.score is not None and not mark.comment:
         yield text("Your teacher gave this mark by hand.")
+
+
+def what_the_tests_found(mark: RecordedMark) -> str:
+    if mark.auto:
+        return f"The tests gave this answer {number(mark.auto)} of {number(mark.max_score)} points."
+    if mark.passes_visible and not mark.shown:
+        return "This answer passes the check that you can see, but fails a hidden test."
+    return "This answer did not pass the tests."
 
 
 def text(source: str, kind: str = "text", attachments: Pictures | None = None) -> NotebookNode:

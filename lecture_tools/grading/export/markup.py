@@ -138,6 +138,8 @@ class Renderer(IPythonRenderer):
 
     def image(self, text: str, url: str, title: str | None = None) -> str:
         picture = self.attachments.get(unquote(url).removeprefix("attachment:"))
+        if re.match(r"data:image/(png|jpeg|gif|webp);base64,", url):  # This is how Colab stores a picture.
+            return f'<img alt="{html.escape(text)}" src="{html.escape(url)}">'
         if not picture:
             return f"[a picture that is not in the notebook: {html.escape(url[:100])}]"
         kind, data = next(iter(picture.items()))

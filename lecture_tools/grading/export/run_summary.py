@@ -21,6 +21,9 @@ def state_of(ledger: Ledger, plan: Plan) -> list[str]:
     counts = ", ".join(f"{count} {state}" for state, count in states.most_common())
     seed = plan.seed_of(plan.only) if plan.only else ledger.settings["seed"]
     lines = [f"{out / 'grades.csv'} holds {counts} (seed {seed})."]
+    for sheet in plan.sheets:
+        if plan.is_code_only[sheet] and not plan.code_only:
+            lines.append(f"The written answers of {sheet.name} are left out, as for the rest of the class.")
     if waiting := sum(len(row.waiting) for row in ledger.rows.values()):
         lines.append(
             f"Answers that wait for you: {waiting}. Mark them in marks.csv, or with Formgrader in "
@@ -31,8 +34,6 @@ def state_of(ledger: Ledger, plan: Plan) -> list[str]:
         if len(kept) > 3:
             names += f" and {len(kept) - 3} more"
         lines.append(f"Replaced: {names}. The earlier versions are in {ledger.folder.keep}.")
-    if {"grades.csv", "totals.csv"} & set(kept):
-        lines.append("Marks typed into grades.csv or totals.csv do not count; type them into marks.csv.")
     return lines
 
 
@@ -49,7 +50,7 @@ def advice(plan: Plan, command: list[str]) -> list[str]:
             f"Left alone: {sheet} of {student}, since this download seems to hold older work. "
             "To grade it anyway:"
         )
-        lines.append(regrading([*command, "--student", student], sheet, plan.code_only))
+        lines.append(regrading([*command, "--student", student], sheet, False))
     if more := plan.older_work[STUDENTS_SHOWN:]:
         lines.append(f"The same holds for {', '.join(student for student, _ in more)}.")
 

@@ -6,7 +6,8 @@ from ..record.people import People
 from ..record.rows import Row, number
 
 
-def totals_table(rows: list[Row], people: People) -> list[list[str]]:
+def totals_table(rows: list[Row], emails: dict[str, str]) -> list[list[str]]:
+    people = People(rows, emails)
     rows = [row for row in rows if row.assignment]
     sheets = sorted({row.assignment for row in rows})
     usual = {sheet: usual_maximum([row for row in rows if row.assignment == sheet]) for sheet in sheets}

@@ -46,6 +46,11 @@ class Found:
         damaged = {p.assignment for p in self.problems if p.assignment and p.status != "wrong_notebook"}
         return damaged | {copy.assignment for copy in self.copies}
 
+    @property
+    def attempted(self) -> set[Assignment]:
+        """The sheets without those that are untouched, as they come along in a zipped course folder."""
+        return self.sheets - {copy.assignment for copy in self.copies if not own_work(copy.notebook)}
+
 
 @dataclass
 class Notebook:

@@ -61,6 +61,34 @@ def repair(cells: list[Cell], assignment: Assignment) -> NotebookNode:
     return notebook
 
 
+def with_present_tests(graded: NotebookNode, assignment: Assignment) -> NotebookNode:
+    """A fresh copy of the sheet that holds the work in `graded`, which `repair` made earlier."""
+    notebook = copy.deepcopy(assignment.master)
+    by_id = {cell.id: cell for cell in notebook.cells}
+    by_grade_id = {grade_id(cell): cell for cell in notebook.cells if grade_id(cell)}
+    position = 0  # where the next added cell goes
+    for old in graded.cells:
+        new = by_grade_id.get(grade_id(old)) or by_id.get(old.get("id"))
+        if new is not None:
+            position = max(position, notebook.cells.index(new) + 1)
+            if role(new, "solution") and is_own(old):
+                new.source = old.source
+                if old.get("attachments"):
+                    new.attachments = old.attachments
+        elif is_own(old):
+            notebook.cells.insert(
+                position, as_added(Cell(is_code(old), old.source, attachments=old.get("attachments", {})))
+            )
+            position += 1
+    cells = [Cell(True, cell.source, is_as_handed_out=True) for cell in graded.cells if is_given_code(cell)]
+    notebook.cells[:0] = earlier_imports(cells, assignment)
+    return notebook
+
+
+def is_given_code(cell: NotebookNode) -> bool:
+    return is_code(cell) and not is_own(cell) and not is_test(cell)
+
+
 def is_from_an_edition(cell: Cell, assignment: Assignment) -> bool:
     """Whether the sheet was ever handed out with this cell as it is."""
     return cell.is_as_handed_out or digest(squeezed(cell.source)) in assignment.known_cells

@@ -8,7 +8,7 @@ from typing import Any
 from lecture_tools.notebook import files
 
 from ..assignments import Assignment, grade_id
-from ..cell_text import PACKED_CHECKS, Cell, read_cells
+from ..cell_text import PACKED_CHECKS, Cell, digest, read_cells, squeezed
 from ..code_analysis import defined
 
 
@@ -19,6 +19,8 @@ def recognize(cells: list[Cell], assignments: list[Assignment]) -> list[Assignme
     names = {name for cell in cells if cell.is_code for name in defined(cell.source)}
     fits = {}
     for assignment in assignments:
+        if not assignment.source and is_a_teachers_own(cells, assignment):
+            continue
         sheet_ids, sheet_lines, wanted = traits(assignment)
         by_id, by_text, by_name = share(ids, sheet_ids), share(sheet_lines, text), share(wanted, names)
         has_its_ids = by_id >= 0.5 and by_text + by_name > 0  # ids alone prove little: every teacher has a q1
@@ -29,6 +31,15 @@ def recognize(cells: list[Cell], assignments: list[Assignment]) -> list[Assignme
             fits[assignment] = by_name / 2
     best = [assignment for assignment, fit in fits.items() if fit == max(fits.values())]
     return [assignment for assignment in best if assignment.source] or best  # a teacher's copy of our sheet
+
+
+def is_a_teachers_own(cells: list[Cell], ours: Assignment) -> bool:
+    """Whether `lecture assign` has handed it out with cells that the course's sheet never had.
+
+    It may be an edited copy of that sheet, and must not be graded with the course's tests.
+    """
+    handed_out = [cell for cell in cells if cell.is_as_handed_out]
+    return any(digest(squeezed(cell.source)) not in ours.known_cells for cell in handed_out)
 
 
 @functools.lru_cache(maxsize=100)

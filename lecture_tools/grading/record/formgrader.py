@@ -2,24 +2,25 @@
 so that one transaction changes both. Only the main thread comes here."""
 
 import json
-import os
-import subprocess
-import sysconfig
+import logging
 import warnings
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
+from alembic.script import ScriptDirectory
 from nbformat import NotebookNode
-from nbgrader import api
+from nbgrader import api, dbutil
 from nbgrader.preprocessors import SaveCells
 from sqlalchemy import URL, text
 from sqlalchemy.exc import SAWarning
 
-from ..run.cell_executor import SILENT
 from .rows import Hand, RecordedMark
 
 Cells = dict[str, Any]  # the database's lines for one submission, by the id of the cell
+SILENT = logging.Logger("grading")
+SILENT.disabled = True
 
 
 def url(path: Path) -> URL:
@@ -28,15 +29,13 @@ def url(path: Path) -> URL:
 
 def create(path: Path) -> None:
     """Make an empty database, under another name until it is whole."""
-    # nbgrader calls the program `alembic` for this, and the environment may not be active.
-    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     path.parent.mkdir(exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
     partial.unlink(missing_ok=True)
-    try:
+    # nbgrader would ask the program `alembic` for this version, and a user install leaves that off the PATH.
+    version = ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head()
+    with mock.patch.object(api, "get_alembic_version", return_value=version):
         api.Gradebook(url(partial)).close()
-    except subprocess.CalledProcessError as error:
-        raise OSError(f"nbgrader could not create {path}; see that the disks have room") from error
     partial.replace(path)
 
 

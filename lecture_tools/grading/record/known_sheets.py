@@ -32,16 +32,17 @@ def remembered(ledger: Ledger) -> list[Assignment]:
     return list(found.values())
 
 
-def named(name: str, assignments: list[Assignment]) -> Assignment:
+def named(wanted: str, assignments: list[Assignment]) -> Assignment:
+    by_name = {assignment.name: assignment for assignment in assignments}
+    return by_name[sheet_called(wanted, list(by_name), ", or give --source")]
+
+
+def sheet_called(wanted: str, names: list[str], advice: str = "") -> str:
     """The sheet that --sheet means: by its name, its file's name, its number or the start of its name."""
-    stem = Path(name).name.removesuffix(".ipynb").removesuffix("_exercises").removesuffix("_solutions")
+    stem = Path(wanted).name.removesuffix(".ipynb").removesuffix("_exercises").removesuffix("_solutions")
     start = f"{int(stem):02}_" if stem.isdecimal() else stem
-    found = [assignment for assignment in assignments if assignment.name == stem]
-    if not found:
-        found = [assignment for assignment in assignments if assignment.name.startswith(start)]
+    found = [stem] if stem in names else [name for name in names if name.startswith(start)]
     if len(found) != 1:
-        names = ", ".join(assignment.name for assignment in found or assignments)
-        raise ValueError(
-            f"--sheet {name} fits {len(found) or 'no'} sheets; name one of {names}, or give --source"
-        )
+        choices = ", ".join(found or names)
+        raise ValueError(f"--sheet {wanted} fits {len(found) or 'no'} sheets; name one of {choices}{advice}")
     return found[0]

@@ -16,11 +16,12 @@ from lecture_tools.notebook.files import read_notebook
 from lecture_tools.notebook.make_sheet import without_secrets
 
 from ..assignments import Assignment, is_test
+from ..run.cell_results import NOTED
 from ..run.marks import Mark, marks_in
 from .formgrader import hand_in_formgrader
 from .history import Change, change_between
 from .marks_folder import Folder
-from .rows import OTHER_WORK, UNKNOWN_WORK, RecordedMark, Row
+from .rows import FORMGRADER, OTHER_WORK, UNKNOWN_WORK, RecordedMark, Row
 
 RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 CONFIG = """\
@@ -65,7 +66,8 @@ class Ledger:
     "folder": the seed, how many changes have been told, and notebooks that are yet to be written;
     "sheet": each sheet's source, seed and tests, and digests of every cell that it has had;
     "model": each sheet's questions and model answers; "email": the addresses in Moodle's worksheets;
-    "id": each student's name in nbgrader; "change": the history; "file": see `Folder.write`.
+    "id": each student's name in nbgrader; "change": the history; "file": see `Folder.write`;
+    "dropped": the rows that `lecture drop` has taken out; "column": the sheets of each of Canvas's columns.
     """
 
     def __init__(self, folder: Folder) -> None:
@@ -115,7 +117,7 @@ class Ledger:
     def has_notebook(self, row: Row) -> bool:
         return (self.folder.path / self.notebook_name("autograded", row)).exists()
 
-    def add_sheet(self, assignment: Assignment, seed: int) -> None:
+    def add_sheet(self, assignment: Assignment, seed: int, public_files: dict[str, bytes]) -> None:
         """Enter a sheet whose submissions are about to be graded, and write it to nbgrader's folders."""
         name = assignment.name
         self.book.add_assignment(name, assignment.master)
@@ -125,11 +127,13 @@ class Ledger:
         contents = {"course/nbgrader_config.py": CONFIG.format(seed=seed).encode()}
         for step, notebook, needed in [
             ("source", assignment.solution, assignment.grader_files),
-            ("release", release, assignment.public_files),
+            ("release", release, public_files),
         ]:
             sheet = {assignment.file_name: nbformat.writes(notebook).encode()}
             contents |= {f"course/{step}/{name}/{file}": data for file, data in (needed | sheet).items()}
         self.folder.write(contents)
+        for file in assignment.grader_files.keys() - public_files.keys():  # it may have been public before
+            self.folder.remove(f"course/release/{name}/{file}")
 
     def apply(self, updates: list[Update]) -> None:
         for update in updates:
@@ -155,6 +159,20 @@ class Ledger:
             self.set(json.dumps(key), None, kind="row")
             del self.rows[key]
 
+    def drop(self, key: tuple[str, str], option: str) -> None:
+        """Forget a row, but keep it aside: the same work stays out until `option` names it again."""
+        self.book.store(
+            "dropped", json.dumps(key), {"option": option, "row": dataclasses.asdict(self.rows[key])}
+        )
+        self.forget(key, f"dropped with {option}")
+
+    def dropped(self, key: tuple[str, str]) -> tuple[str, Row] | None:
+        """The option with which the row was dropped, and that row."""
+        stored = self.book.stored["dropped"].get(json.dumps(key))
+        if stored is None or key in self.rows:
+            return None
+        return stored["option"], Row.restored(stored["row"])
+
     def add_to_history(self, key: tuple[str, str], new: Row | None, reason: str) -> None:
         if change := change_between(key, self.rows.get(key), new, reason):
             self.book.store("change", str(len(self.book.stored["change"])), change)
@@ -167,7 +185,8 @@ class Ledger:
     def record(self, row: Row, marks: list[Mark], notebook: NotebookNode, reason: str) -> None:
         """Enter the marks of an executed sheet. Those given by hand stay with the answers that got them."""
         self.read_formgrader(row.sender.label)
-        old = self.rows.get(row.key)
+        dropped = self.dropped(row.key)
+        old = dropped[1] if dropped else self.rows.get(row.key)
         earlier = {
             mark.cell: mark for mark in (old.marks if old and old.marks else self.marks_in_course(row))
         }
@@ -198,8 +217,8 @@ class Ledger:
             if hands != [mark.hand for mark in row.marks]:
                 marked = copy.deepcopy(row)
                 for mark, hand in zip(marked.marks, hands, strict=True):
-                    mark.give(mark.answer, hand)
-                self.put(marked, "marked in Formgrader")
+                    mark.give(mark.answer, hand, FORMGRADER)
+                self.put(marked, FORMGRADER)
 
     def marks_in_course(self, row: Row) -> list[RecordedMark]:
         """The marks that nbgrader alone holds: from the first release, or from its own commands."""
@@ -231,8 +250,8 @@ def as_submitted(executed: NotebookNode) -> NotebookNode:
     """The executed sheet without its outputs, its hidden tests and what grading has noted in it."""
     notebook = copy.deepcopy(executed)
     for cell in notebook.cells:
-        cell.metadata.pop("feedback", None)
-        cell.metadata.pop("doubt", None)
+        for name in NOTED:
+            cell.metadata.pop(name, None)
         if cell.cell_type == "code":
             cell.update(outputs=[], execution_count=None)
         if is_test(cell):

@@ -29,12 +29,13 @@ def opened(path: Path) -> Iterator["Folder"]:
     """Lock the folder for this run. While it is open, a failure of the database becomes a plain message."""
     if not is_marks_folder(path):
         files.refuse_foreign(path, "grade")
-    path.mkdir(parents=True, exist_ok=True)
+    path.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
         with process_lock(path / LOCK, seconds=1) as is_ours:
             if not is_ours:
                 raise ValueError(f"another `lecture grade` is running in {path}; wait until it ends")
             files.write_file(path / files.RECORD, b'{"grade": []}')
+            files.keep_private(path)
             with contextlib.closing(Gradebook(path / DATABASE)) as book:
                 yield Folder(path, book)
     except (sqlite3.Error, DBAPIError, InvalidEntry, OSError) as error:
@@ -77,16 +78,30 @@ class Folder:
             if old == content:
                 continue
             then, now = hashlib.sha256(old or b"").hexdigest(), hashlib.sha256(content).hexdigest()
-            if old is not None and then not in self.book.stored["file"].get(name, []):
-                again = self.kept.count(name) * "again/"  # it was edited once more during the run
-                files.write_file(self.keep / f"{again}{name}", old)
-                self.kept.append(name)
+            self.keep_if_edited(name)
             self.book.store("file", name, [then, now])  # both, since the run may end before it is replaced
             changed.append(name)
         self.book.commit()
         for name in changed:
             with self.replacing(name):
                 files.write_file(self.path / name, contents[name])
+
+    def remove(self, name: str) -> None:
+        self.keep_if_edited(name)
+        with self.replacing(name):
+            (self.path / name).unlink(missing_ok=True)
+
+    def is_edited(self, name: str) -> bool:
+        """Whether the file is there, and is not as we left it."""
+        content = self.read(name)
+        ours = self.book.stored["file"].get(name, [])
+        return content is not None and hashlib.sha256(content).hexdigest() not in ours
+
+    def keep_if_edited(self, name: str) -> None:
+        if self.is_edited(name):
+            again = self.kept.count(name) * "again/"  # it was edited once more during the run
+            files.write_file(self.keep / f"{again}{name}", (self.path / name).read_bytes())
+            self.kept.append(name)
 
     def read(self, name: str) -> bytes | None:
         return (self.path / name).read_bytes() if (self.path / name).exists() else None

@@ -17,6 +17,7 @@ from .ledger import Ledger
 
 MARK_SCHEME = re.compile(r"BEGIN MARK SCHEME[^\n]*\n(.*?)[^\n]*END MARK SCHEME", re.DOTALL)
 SOLUTION_MARKER = re.compile(r"(?m)^.*(BEGIN|END) SOLUTION.*\n?")
+RUBRIC = re.compile(r"\A\s*\*\*Rubric[.:]?\*\*[.:]?")
 HEADING = re.compile(r"(?m)^#+ (.*)")
 
 
@@ -49,11 +50,12 @@ def remember_model_answers(ledger: Ledger, assignments: list[Assignment]) -> Non
 def model_answers(ledger: Ledger) -> dict[str, list[ModelAnswer]]:
     """By the name of the sheet."""
     stored = ledger.book.stored["model"]
-    return {sheet: [ModelAnswer(**model) for model in stored[sheet]] for sheet in sorted(stored)}
+    sheets = stored.keys() & {row.assignment for row in ledger.rows.values()}
+    return {sheet: [ModelAnswer(**model) for model in stored[sheet]] for sheet in sorted(sheets)}
 
 
 def model_answers_of(assignment: Assignment) -> list[ModelAnswer]:
-    for_teachers = {c.get("id"): c for c in read_notebook(assignment.path).cells if is_solution_only(c)}
+    rubrics = rubric_cells(read_notebook(assignment.path))
     stubs = {cell.id: cell.source for cell in assignment.sheet.cells}
     models = []
     texts: list[NotebookNode] = []  # the text cells since the last cell with points
@@ -68,10 +70,31 @@ def model_answers_of(assignment: Assignment) -> list[ModelAnswer]:
         if has_points(cell):
             answers = code if is_test(cell) else [cell] if role(cell, "solution") else []
             given = "\n".join(stubs[answer.id] for answer in answers)
-            models.append(model_answer(cell, texts, answers, for_teachers.get(f"{cell.id}-rubric"), given))
+            models.append(model_answer(cell, texts, answers, rubrics.get(grade_id(cell)), given))
             texts = []
             is_tested = is_tested or is_test(cell)
     return models
+
+
+def rubric_cells(solution: NotebookNode) -> dict[str, NotebookNode]:
+    """The cell that holds the rubric, by the id of the cell with the points.
+
+    It is for teachers only. It is named after that cell, or else follows it and begins with **Rubric.**
+    """
+    for_teachers = [
+        cell for cell in solution.cells if is_solution_only(cell) and cell.cell_type == "markdown"
+    ]
+    by_name = {name: cell for cell in for_teachers for name in (cell.get("id"), grade_id(cell))}
+    rubrics = {}
+    latest = ""
+    for cell in solution.cells:
+        if has_points(cell):
+            latest = grade_id(cell)
+            if named := by_name.get(f"{latest}-rubric") or by_name.get(f"{cell.get('id')}-rubric"):
+                rubrics[latest] = named
+        elif cell in for_teachers and RUBRIC.match(cell.source) and cell not in rubrics.values():
+            rubrics.setdefault(latest, cell)
+    return rubrics
 
 
 def model_answer(
@@ -86,7 +109,7 @@ def model_answer(
     answer = "\n\n".join(without_secrets(answer.source) for answer in answers)
     rubrics = [scheme for other in texts + answers for scheme in MARK_SCHEME.findall(other.source)]
     if rubric:
-        rubrics.insert(0, rubric.source.removeprefix("**Rubric.**"))
+        rubrics.insert(0, RUBRIC.sub("", rubric.source))
     pictures: dict[str, dict[str, str]] = {}
     for other in [*texts, *answers, rubric or cell]:
         pictures |= other.get("attachments", {})

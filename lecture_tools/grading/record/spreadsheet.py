@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)")
+LIKE_A_VALUE = re.compile(r"[^\w]*\d[\d\W]*|true|false", re.IGNORECASE)
 LONGEST_CELL = 10**9  # Moodle puts a whole essay, with its pictures, into one cell
 
 
@@ -71,9 +72,19 @@ def as_text(value: str) -> str:
     return f"'{value}" if is_formula else value
 
 
+def comment_cell(comment: str) -> str:
+    """Put an apostrophe before a comment such as 1/2, which a spreadsheet would save as a date or number."""
+    return f"'{comment}" if LIKE_A_VALUE.fullmatch(comment) else as_text(comment)
+
+
+def score_cell(score: str) -> str:
+    """A German spreadsheet reads 1.125 as 1125, and leaves 1.1250 alone."""
+    return f"{score}0" if re.search(r"\.\d{3}$", score) else score
+
+
 def from_text(value: str) -> str:
-    """Undo `as_text`."""
-    return value[1:] if as_text(value[1:]) == value else value
+    """Undo `as_text` and `comment_cell`."""
+    return value[1:] if comment_cell(value[1:]) == value else value
 
 
 def table_content(rows: Iterable[Sequence[str]]) -> bytes:

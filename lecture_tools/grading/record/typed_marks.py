@@ -1,8 +1,8 @@
-"""Reading the scores and comments that a teacher has typed into marks.csv.
+"""Reading the scores and comments that a teacher has typed into marks.csv, or a marker into a copy of it.
 
-There is one rule: a row is used only if it is whole and agrees with its key. Otherwise the run stops and
-names it, and no row is used. The key says whose answer the row shows, and what score and comment it was
-written with. So an edit can be told from an outdated value, and even an old copy of the table does no harm.
+There is one rule: a row is used only if it is whole, agrees with its key, and can mean only one thing.
+Otherwise the run stops and names it, and no row is used. The key says whose answer the row shows, what score
+and comment it was written with, and how many changes that mark had had by then.
 """
 
 import copy
@@ -14,24 +14,25 @@ from pathlib import Path
 
 from ..cell_text import digest, squeezed
 from .ledger import Ledger
-from .rows import Hand, RecordedMark, Row, number
+from .rows import POINTS, TYPED, Hand, RecordedMark, Row, number
 from .spreadsheet import Table, as_number, from_text, is_undecoded, read_table
 
 NAMES = ["student", "assignment", "exercise"]
 FIRST_HEADER = [*NAMES, "score", "max_score"]  # the first release's table, which has no keys
 HEADER = [*FIRST_HEADER, "comment", "note", "answer", "key", "cause"]
 NEEDED = [*FIRST_HEADER, "comment", "key"]
-KEY = re.compile(r"(k[0-9a-f]{12})-([0-9a-f]{12})-([0-9a-f]{6})-([0-9a-f]{6})")
+KEY = re.compile(r"(k[0-9a-f]{12})-([0-9a-f]{12})-([0-9a-f]{6})-([0-9a-f]{6})(?:-(\d{1,6})c)?")
+COPIES = "from-markers"  # the folder for copies of marks.csv, in which only what was typed counts
 FAULTS_SHOWN = 5
 ADVICE = (
-    "Nothing in marks.csv was used or changed. Fix it and grade again. If it was sorted by mistake, undo "
+    "Nothing in the file was used or changed. Fix it and grade again. If it was sorted by mistake, undo "
     "that, or move the file away: the next run then writes a new one, with the marks of all earlier runs"
 )
 
 
 def key_of(row: Row, mark: RecordedMark) -> str:
     parts = [place_of(*row.key, mark.cell), mark.answer, score_stamp(mark.score), comment_stamp(mark.comment)]
-    return "-".join(parts)
+    return "-".join([*parts, f"{len(mark.changes)}c"])
 
 
 def place_of(student: str, assignment: str, cell: str) -> str:
@@ -56,21 +57,32 @@ class Edit:
     hand: Hand
 
 
-def read_typed(ledger: Ledger) -> list[str]:
-    """Enter the edits of marks.csv into the ledger. Returns remarks for the teacher."""
-    path = ledger.folder.path / "marks.csv"
-    if not path.exists() or not ledger.rows:
-        return []
-    typed = TypedTable(path, list(ledger.rows.values()))
+class TakenBack(ValueError):
+    """An untouched row of an outdated table. An edit may have been taken back, or never been in this copy."""
+
+
+def read_typed(ledger: Ledger) -> None:
+    """Enter the edits of marks.csv and of the markers' copies into the ledger."""
+    folder = ledger.folder
+    (folder.path / COPIES).mkdir(exist_ok=True)
+    if not ledger.rows:
+        return
+    # A run that was stopped may have left our own earlier table in place, and that one holds no edit.
+    if folder.is_edited("marks.csv"):
+        read_file(ledger, folder.path / "marks.csv", is_copy=False)
+    for path in sorted((folder.path / COPIES).glob("[!.~]*")):
+        read_file(ledger, path, is_copy=True)
+        folder.remove(f"{COPIES}/{path.name}")
+
+
+def read_file(ledger: Ledger, path: Path, is_copy: bool) -> None:
     edited: dict[tuple[str, str], Row] = {}
-    for edit in typed.edits():
-        if edit.hand != edit.mark.by_hand.get(edit.answer, Hand()):
-            if edit.row.key not in edited:
-                edited[edit.row.key] = copy.deepcopy(edit.row)
-            edited[edit.row.key].marks[edit.row.marks.index(edit.mark)].give(edit.answer, edit.hand)
+    for edit in TypedTable(path, list(ledger.rows.values()), is_copy).edits():
+        if edit.row.key not in edited:
+            edited[edit.row.key] = copy.deepcopy(edit.row)
+        edited[edit.row.key].marks[edit.row.marks.index(edit.mark)].give(edit.answer, edit.hand, TYPED)
     for row in edited.values():
-        ledger.put(row, "typed into marks.csv")
-    return typed.remarks
+        ledger.put(row, TYPED)
 
 
 def find_header(lines: list[list[str]]) -> int | None:
@@ -82,10 +94,10 @@ def find_header(lines: list[list[str]]) -> int | None:
 
 
 class TypedTable:
-    def __init__(self, path: Path, rows: list[Row]) -> None:
+    def __init__(self, path: Path, rows: list[Row], is_copy: bool) -> None:
+        self.is_copy = is_copy
         self.table: Table = read_table(path, find_header, "a table of marks, so fix it or move it away")
         self.titles = [title.lower() for title in self.table.header]
-        self.remarks: list[str] = []
         self.check_header()
         marks = [(row, mark) for row in rows for mark in row.marks]
         self.by_place = {place_of(*row.key, mark.cell): (row, mark) for row, mark in marks}
@@ -100,20 +112,32 @@ class TypedTable:
                 raise ValueError(
                     f"{self.table.path} has {count} columns called {title!r}, and needs one. {ADVICE}"
                 )
-        if extra := [title for title in titles if title not in HEADER]:
-            self.remarks.append(f"Not read: your own columns in marks.csv ({', '.join(extra)}).")
+        for column, title in enumerate(self.titles):
+            if (
+                title
+                and title not in HEADER
+                and any(self.table.cell(line, column) for line in self.table.body)
+            ):
+                raise ValueError(
+                    f"{self.table.path} has a column {title!r} of your own, and what it holds would not "
+                    "count. Move that to `score` or `comment`, or to a file of your own, and delete the "
+                    "column"
+                )
 
     def edits(self) -> list[Edit]:
         """The edits in all rows, above the header too. Raises ValueError if any row breaks the rule."""
         edits: dict[tuple[str, str], tuple[int, Edit]] = {}
-        faults = []
+        faults: dict[tuple[str, int], str] = {}  # by the row's key and number
+        in_doubt = set()  # those of `faults` that another row with the same key may settle
+        settled = set()  # the keys of the rows that can mean only one thing
         for line, values in enumerate(self.table.lines, 1):
             if line == self.table.header_index + 1 or not "".join(values).strip():
                 continue
             cells = {title: from_text(self.table.cell(values, n)) for n, title in enumerate(self.titles)}
             try:
                 self.require_whole(values)
-                edit = self.edit_in(cells) if "key" in cells else self.edit_without_key(cells, line)
+                edit = self.edit_in(cells) if "key" in cells else self.edit_without_key(cells)
+                settled.add(cells.get("key"))
                 if edit is None:
                     continue
                 place = place_of(*edit.row.key, edit.mark.cell)
@@ -122,11 +146,27 @@ class TypedTable:
                     raise ValueError(f"row {first_line} marks the same answer differently; keep one of them")
             except ValueError as error:
                 names = ", ".join(filter(None, [cells["student"], cells["exercise"]]))
-                faults.append(f"{self.table.path}, row {line} ({names[:100]}): {error}")
+                faults[cells.get("key", ""), line] = f"{self.table.path}, row {line} ({names[:100]}): {error}"
+                if isinstance(error, TakenBack):
+                    in_doubt.add((cells["key"], line))
+        for key, line in in_doubt:
+            if key in settled:  # Two markers' copies were joined, and the other row holds the edit.
+                del faults[key, line]
         if faults:
-            more = [f"{len(faults) - FAULTS_SHOWN} more rows are faulty."] if faults[FAULTS_SHOWN:] else []
-            raise ValueError("\n".join([*faults[:FAULTS_SHOWN], *more, ADVICE]))
+            raise ValueError(self.complaint(list(faults.values()), bool(in_doubt & faults.keys())))
         return [edit for _, edit in edits.values()]
+
+    def complaint(self, faults: list[str], may_be_a_copy: bool) -> str:
+        lines = faults[:FAULTS_SHOWN]
+        if len(faults) > FAULTS_SHOWN:
+            lines.append(f"{len(faults) - FAULTS_SHOWN} more rows are faulty.")
+        if may_be_a_copy:
+            lines.append(
+                "Nothing in the file was used or changed. If it is an old copy or another marker's, move it "
+                f"into the folder {self.table.path.with_name(COPIES)} and grade again. Only what was typed "
+                "into it counts there"
+            )
+        return "\n".join(lines if may_be_a_copy else [*lines, ADVICE])
 
     def require_whole(self, values: list[str]) -> None:
         """Refuse a row whose cells do not stand under their titles. Empty cells at its end may be missing."""
@@ -145,7 +185,7 @@ class TypedTable:
         key = KEY.fullmatch(cells["key"])
         if key is None:
             raise ValueError("its key is missing or damaged")
-        place, answer, written_score, written_comment = key.groups()
+        place, answer, written_score, written_comment, changes = key.groups()
         score, comment = score_in(cells), squeezed(cells["comment"])
         new_score = score_stamp(score) != written_score
         new_comment = comment_stamp(comment) != written_comment
@@ -164,15 +204,50 @@ class TypedTable:
         if not all(is_same_name(cells[title], name) for title, name in zip(NAMES, owner, strict=True)):
             raise ValueError(f"its key belongs to another row ({', '.join(owner)})")
 
-        hand = mark.by_hand.get(answer, Hand())
         if new_score:
-            hand = with_score(hand, mark, score)
-        if new_comment:
+            require_in_range(score, mark)
+        recorded = hand = mark.by_hand.get(answer, Hand())
+        shown_now = mark.score if answer == mark.answer else hand.score
+        is_score_recorded = number(score) == number(shown_now) or (
+            new_score and score is None and not hand.is_mark
+        )
+        is_comment_recorded = comment.split() == hand.comment.split()
+        since = [change for change in mark.changes[int(changes or 0) :] if change.answer == answer]
+        score_sources = [change.source for change in since if change.column == "score"]
+        comment_sources = [change.source for change in since if change.column == "comment"]
+        if changes is None:  # An earlier release wrote the row, and may have changed the mark since.
+            if hand.is_mark and not mark.is_above_maximum and score_stamp(shown_now) != written_score:
+                score_sources = score_sources or [TYPED]
+            if comment_stamp(hand.comment) != written_comment:
+                comment_sources = comment_sources or [TYPED]
+
+        if score_sources and not is_score_recorded:
+            what = (
+                f"its score is {number(score) or 'empty'}, but the mark is now {number(shown_now) or 'empty'}"
+            )
+            self.refuse_outdated(what, score_sources, new_score, row, mark, answer)
+        if comment_sources and not is_comment_recorded:
+            what = f"its comment is not the present one, {hand.comment[:60]!r}"
+            self.refuse_outdated(what, comment_sources, new_comment, row, mark, answer)
+        if new_score and not score_sources:
+            hand = replace(hand, score=score, extra=None)
+        if new_comment and not comment_sources:
             commented_cell = [*mark.comment_cells, mark.cell][0]
             hand = replace(hand, comments={commented_cell: comment} if comment else {})
-        return Edit(row, mark, answer, hand) if new_score or new_comment else None
+        return Edit(row, mark, answer, hand) if hand != recorded else None
 
-    def edit_without_key(self, cells: dict[str, str], line: int) -> Edit | None:
+    def refuse_outdated(
+        self, what: str, sources: list[str], is_edited: bool, row: Row, mark: RecordedMark, answer: str
+    ) -> None:
+        """The mark has changed since the row was written, and now differs. Raise unless that is harmless."""
+        if not is_edited and (self.is_copy or TYPED not in sources or POINTS in sources):
+            return
+        message = f"{what} ({sources[-1]} since this row was written). To keep that, delete the row."
+        if answer == mark.answer:
+            message += f" To use the row as it stands, change its key to {key_of(row, mark)}"
+        raise ValueError(message) if is_edited else TakenBack(message)
+
+    def edit_without_key(self, cells: dict[str, str]) -> Edit | None:
         """A row of the first release's table. It may be outdated, so it never replaces a teacher's mark."""
         score = score_in(cells)
         if score is None:
@@ -183,9 +258,9 @@ class TypedTable:
             if number(score) in (number(mark.auto), number(mark.score)):
                 return None
             if not mark.hand.is_mark and not mark.withdrawn:
-                return Edit(row, mark, mark.answer, with_score(mark.hand, mark, score))
-        self.remarks.append(f"Not used: row {line} of marks.csv, which has no key.")
-        return None
+                require_in_range(score, mark)
+                return Edit(row, mark, mark.answer, replace(mark.hand, score=score))
+        raise ValueError("it has no key, so its score may be for an earlier answer or mark; delete the row")
 
 
 def score_in(cells: dict[str, str]) -> float | None:
@@ -195,10 +270,9 @@ def score_in(cells: dict[str, str]) -> float | None:
     return score
 
 
-def with_score(hand: Hand, mark: RecordedMark, score: float | None) -> Hand:
+def require_in_range(score: float | None, mark: RecordedMark) -> None:
     if score is not None and not 0 <= score <= mark.max_score:
         raise ValueError(f"the score {score:g} is not from 0 to {mark.max_score:g}")
-    return replace(hand, score=score, extra=None)
 
 
 def is_same_name(cell: str, name: str) -> bool:

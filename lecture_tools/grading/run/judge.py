@@ -1,183 +1,168 @@
-"""The judge: a process outside the sandbox that holds the checks and reaches the verdicts for one kernel.
+"""The judge: a process outside the sandbox that runs the teacher's cells for one sheet.
 
-It has one connection to the kernel, which asks questions and runs inputs, and one to the grader, which
-collects the verdicts. It is a process of its own so that no result, however odd, can harm the grader.
+It holds the hidden tests, the private files, the checks and the seed. It starts the student's process, and is
+the only one that reads its messages. So no result, however odd, can harm the grader.
 """
 
 import contextlib
-import functools
 import io
-import json
 import os
-import resource
-import signal
-import socket
-import sys
-import threading
-from multiprocessing.connection import Connection
+import subprocess
+from collections.abc import Iterator, Mapping
 from typing import Any
+from unittest import mock
 
 from lecture_lib import checks
-from lecture_lib.checks.find_exercise import find, sheets
-from lecture_lib.checks.remote.ask_grader import ANSWER
-from lecture_lib.checks.remote.plain_data import MOST_BYTES
+from lecture_lib.checks.find_exercise import find
 from lecture_lib.checks.short_cause import short_cause
 
-from .judge_link import Findings, Verdict
-from .sandboxed_answer import BrokenOff, SandboxedAnswer
+from .cell_shell import CellShell
+from .handles import Handle, is_instance
+from .judge_messages import Findings, Setup
+from .opened_files import OpenedFiles
+from .plain_data import builtin_kind
+from .sandboxed_answer import SandboxedAnswer
+from .student_link import StudentLink
 
-MEMORY = 2 * 2**30  # A small message can describe a huge array, such as many texts of which one is long.
-SEED_AT_HOME = "0"
-
-
-class Interrupted(BaseException):
-    """The kernel has given up its question."""
+PUBLIC_SEED = "-1"  # for a `verify` that the student's process calls; --seed cannot choose it
+CHECKS = {name: getattr(checks, name) for name in ("check", "verify", "solved", "progress")}
 
 
 class Judge:
-    def __init__(self, kernel: Connection, seed: int) -> None:
-        self.kernel, self.seed = kernel, seed
-        self.findings = Findings()
-        self.in_test = False
-        self.is_verifying = False
+    """The grader calls `start` once, and then `run_inside` and `run_outside` for the cells."""
 
-    def serve_grader(self, grader: Connection) -> None:
-        """Each message says whether a test cell runs next, and is answered with the findings so far."""
-        with contextlib.suppress(EOFError, OSError):
-            while True:
-                in_test = grader.recv()
-                findings, self.findings, self.in_test = self.findings, Findings(), in_test
-                grader.send(findings)
-        os._exit(0)  # The grader is done with this kernel, or has been killed.
+    def start(self, setup: Setup) -> str:
+        """Returns why the student's process did not start, or an empty string."""
+        pipes: dict[str, Any] = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        process = subprocess.Popen(
+            setup.command,
+            cwd=setup.student_folder,
+            env=setup.student_variables,
+            start_new_session=True,
+            **pipes,
+        )
+        os.chdir(setup.folder)
+        os.environ.update(setup.variables)
+        self.shell = CellShell.started()
+        self.shell.user_ns["isinstance"] = is_instance
+        self.opened = OpenedFiles(setup.watch, setup.file_names) if setup.watch else None
+        self.failed_verify: tuple[str, Any] | None = None
+        self.doubt = ""
+        for name in CHECKS:
+            setattr(checks, name, getattr(self, name))
 
-    def serve_kernel(self) -> None:
-        with self.kernel, contextlib.suppress(BrokenOff):
-            while True:
-                self.answer(self.receive())
-
-    def receive(self) -> dict[str, Any]:
+        assert process.stderr is not None
+        self.link = StudentLink(process, setup.data_origins, self.ask_checks)
         try:
-            return dict(json.loads(self.kernel.recv_bytes(MOST_BYTES)))
-        except Exception as error:  # Hand-written data can be wrong in any way.
-            raise BrokenOff from error
+            self.link.channel.receive(0)
+        except EOFError:
+            return process.stderr.read().decode(errors="replace").strip().rpartition("\n")[2] or "it ended"
+        self.link.request("set_up", setup.student_files, str(setup.watch or ""))
+        if setup.is_confined:
+            self.link.request("limit_processes")
+        return ""
 
-    def send(self, message: dict[str, Any]) -> None:
-        try:
-            self.kernel.send(message)
-        except OSError as error:
-            raise BrokenOff from error
+    def run_inside(self, source: str, is_test: bool = False, keep_going: bool = False) -> Findings:
+        """Run a cell in the student's process."""
+        self.link.errors.clear()
+        reply = self.link.request("run_cell", source, is_test, keep_going)
+        with self.link.ending_on_nonsense():
+            for error in reply["errors"]:
+                self.link.error_from(error)
+            findings = Findings(list(reply["outputs"]), described(self.link.errors))
+            findings.opened_inside = set(map(str, reply["opened"]))
+        findings.opened_outside = self.opened_here()
+        return findings
 
-    def request(self, key: str, task: str, *arguments: Any) -> dict[str, Any]:
-        """Have the kernel do a task with the answer `key`, and return its reply."""
-        self.send({"task": task, "key": key, "arguments": arguments})
-        while "function" in (reply := self.receive()):  # an answer may itself call `check`
-            self.answer(reply)
-        if "interrupted" in reply:
-            raise Interrupted
-        return reply
-
-    def answer(self, question: dict[str, Any]) -> None:
-        """Call the function that the kernel asks for, and send back what it printed, returned or raised."""
-        printed, value = io.StringIO(), None
-        error: Exception | None = None
-        try:
-            with contextlib.redirect_stdout(printed):
-                value = self.call(question)
-        except Interrupted:
-            return
-        except (AssertionError, ValueError) as raised:
-            error = raised
-        except Exception as raised:
-            error = AssertionError(f"the check could not use this result ({type(raised).__name__})")
-        self.send({"printed": printed.getvalue(), "value": value, "error": error})
-
-    def call(self, question: dict[str, Any]) -> Any:
-        answers = {
-            key: SandboxedAnswer(functools.partial(self.request, key)) if is_callable else None
-            for key, is_callable in question["callable"].items()
-        }
-        match question["function"], question["names"]:
-            case "check", [name]:
-                checks.check(name, answers[ANSWER])
-            case "verify", [name]:
-                self.verify(name, answers[ANSWER])
-            case "solved", names:
-                return checks.solved(answers, *names)
-            case "progress", [lesson]:
-                checks.progress(answers, lesson)
-            case "short_cause", [name]:
-                self.findings.cause = short_cause(find(name), answers[ANSWER])
-            case _:
-                raise BrokenOff
-        return None
-
-    def verify(self, name: str, answer: SandboxedAnswer | None) -> None:
-        """Only a test cell gets the hidden inputs, and only until it fails.
-
-        Otherwise an answer could ask again and again, and so find the right results by trial and error.
-        """
-        findings = self.findings
-        exercise = find(name)
-        if not self.in_test:
-            os.environ["LECTURE_SEED"] = SEED_AT_HOME
-            checks.verify(name, answer)
-            return
-        if self.is_verifying or findings.has_failed(name):
-            raise AssertionError(f"{name}: a test has only one try.")
-        os.environ["LECTURE_SEED"] = str(self.seed)
-        verdict = Verdict(exercise.name, text_if_blank=text_if_blank(name))
-        findings.verdicts.append(verdict)  # it counts as wrong until it is shown to be right
-        self.is_verifying = True
-        try:
-            checks.verify(name, answer)
-            verdict.is_right = True
-        except checks.Unsure as unsure:
-            verdict.is_right, verdict.doubt = True, str(unsure)
-            raise
-        except ValueError as error:  # its message might tell of a right result
-            raise AssertionError(f"{name}: the check could not use this result.") from error
-        finally:
-            self.is_verifying = False
-
-
-def text_if_blank(name: str) -> str:
-    """What `check` prints for an exercise that was not attempted."""
-
-    def stub(*inputs: Any) -> None:
-        raise NotImplementedError
-
-    with contextlib.redirect_stdout(io.StringIO()) as printed:
-        checks.check(name, stub)
-    return printed.getvalue()
-
-
-def judge_one_kernel(kernel: Connection, grader: Connection) -> None:
-    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, resource.getrlimit(resource.RLIMIT_DATA)[1]))
-    seed, os.environ["LECTURE_CHECKS"] = grader.recv()
-    judge = Judge(kernel, seed)
-    listener = threading.Thread(target=judge.serve_grader, args=[grader])
-    listener.start()
-    try:
-        judge.serve_kernel()
-    finally:
-        listener.join()
-
-
-def main() -> None:
-    """Read the course's tables once. Then fork a fresh judge for each pair of connections that arrives."""
-    sheets()
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that a finished judge leaves no zombie
-    orders = socket.socket(fileno=sys.stdin.fileno())
-    while files := socket.recv_fds(orders, 1, 2)[1]:
-        if os.fork() == 0:
+    def run_outside(self, source: str, students_names: set[str], is_test: bool) -> Findings:
+        """Run a cell of the teacher's here. Only `students_names` come from the student's process."""
+        names = self.shell.user_ns
+        for name in sorted(students_names):
             try:
-                orders.close()
-                judge_one_kernel(*map(Connection, files))
-            finally:
-                os._exit(0)
-        for file in files:
-            os.close(file)
+                names[name] = self.link.look_up(name)
+            except KeyError:
+                names.pop(name, None)
+        self.link.errors.clear()
+        self.failed_verify, self.doubt = None, ""
+        before = dict(names)
+
+        result = self.shell.run_source(source, is_test=True)  # Nothing of a given cell is shown.
+        findings = Findings(result.outputs, described(self.link.errors + result.errors))
+        if not is_test:
+            for name, value in names.items():
+                if (
+                    isinstance(value, type)
+                    and value.__module__ == "__main__"
+                    and value is not before.get(name)
+                ):
+                    self.link.given_classes[value] = name
+        findings.doubt = self.doubt
+        if result.errors and isinstance(result.errors[0], checks.Unsure):
+            findings.doubt = str(result.errors[0])
+        if self.failed_verify:
+            findings.doubt = ""
+            findings.cause = self.cause_of(*self.failed_verify)
+        findings.gave_handle = self.link.gave_handle
+        if self.opened:
+            findings.opened_inside = set(self.link.request("opened_files")["opened"])
+            findings.opened_outside = self.opened_here()
+        return findings
+
+    def opened_here(self) -> set[str]:
+        return set(self.opened.since_last_call()) if self.opened else set()
+
+    def cause_of(self, name: str, answer: Any) -> str:
+        try:
+            return short_cause(find(name), answer)
+        except Exception:  # A strange result must not cost more than its own mark.
+            return ""
+
+    # The cells that run here get these four in place of the library's, which know nothing of handles.
+
+    def check(self, name: str, answer: Any) -> None:
+        CHECKS["check"](name, self.as_answer(answer))
+
+    def verify(self, name: str, answer: Any) -> None:
+        answer = self.as_answer(answer)
+        try:
+            CHECKS["verify"](name, answer)
+        except checks.Unsure as unsure:
+            self.doubt = str(unsure)  # even if the test catches the error, to give partial credit
+            raise
+        except AssertionError:
+            self.failed_verify = self.failed_verify or (name, answer)
+            raise
+
+    def solved(self, answers: Mapping[str, Any], *names: str) -> bool:
+        return CHECKS["solved"]({key: self.as_answer(value) for key, value in answers.items()}, *names)
+
+    def progress(self, answers: Mapping[str, Any], lesson: str) -> None:
+        CHECKS["progress"]({key: self.as_answer(value) for key, value in answers.items()}, lesson)
+
+    def as_answer(self, value: Any) -> Any:
+        return SandboxedAnswer(self.link, value) if isinstance(value, Handle) and callable(value) else value
+
+    def ask_checks(
+        self, function: str, arguments: tuple[Any, ...], keywords: dict[str, Any]
+    ) -> tuple[str, Any]:
+        """The student's process has called one of the four. Returns what it prints, and its value."""
+        if function not in CHECKS:
+            raise ValueError(f"the checks have no function {function}")
+        with self.as_at_home(), contextlib.redirect_stdout(io.StringIO()) as printed:
+            value = getattr(self, function)(*arguments, **keywords)
+        return printed.getvalue(), value
+
+    @contextlib.contextmanager
+    def as_at_home(self) -> Iterator[None]:
+        """Such a call gets no hidden input of this class, and has no part in the mark."""
+        found = self.failed_verify, self.doubt
+        try:
+            with mock.patch.dict(os.environ, LECTURE_SEED=PUBLIC_SEED):
+                yield
+        finally:
+            self.failed_verify, self.doubt = found
 
 
-if __name__ == "__main__":
-    main()
+def described(errors: list[BaseException]) -> list[tuple[type[BaseException], str]]:
+    """Each error's nearest built-in class and its text. Unlike the errors, these can be pickled."""
+    return list(dict.fromkeys((builtin_kind(error), str(error)[:300]) for error in errors))

@@ -31,6 +31,7 @@ class Mark:
     shown: list[str]  # what running them showed, without anything hidden
     comment_cells: list[str]  # the cells on which Formgrader takes a comment for this mark
     cause: str = ""  # why a test failed: a short text that is equal for all who made the same mistake
+    passes_visible: bool = False  # it has lost marks, but is known to pass a check that the student can see
 
 
 def content(cell: NotebookNode) -> dict[str, Any]:
@@ -79,6 +80,7 @@ def marks_in(notebook: NotebookNode) -> list[Mark]:
                     dict.fromkeys(c.metadata.feedback for c in [*own, cell] if c.metadata.get("feedback"))
                 ),
                 comment_cells=commentable,
+                passes_visible=cell.metadata.get("passes_visible", False),
             )
         )
         heading, commentable = "", []

@@ -1,234 +1,268 @@
-"""Running a sheet in a kernel, so that a hang or a crash costs only its cell's marks.
+"""Running a sheet: the student's cells in their own process, and the teacher's tests outside it.
 
-The results are left in the cells: their outputs, and in their metadata the `feedback` for the student, the
-`cause` of a lost mark, and any `doubt` that a teacher has to settle.
+A hang or a crash costs only its cell's marks. cell_results.py says what is left in the cells.
 """
 
 import contextlib
+import functools
 import re
 import tempfile
 import threading
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
-from nbformat.v4 import new_output
-from nbgrader.utils import determine_grade
+from nbformat.v4 import new_code_cell
 
-from lecture_lib.checks.runner import NOT_ATTEMPTED
-from lecture_lib.checks.short_cause import BORROWS, UNKNOWN, raises
+from lecture_engine import weights
+from lecture_lib.checks.short_cause import BORROWS
 from lecture_tools.notebook.cell_output import printed
-from lecture_tools.notebook.execute import running_kernel
 from lecture_tools.notebook.files import write_file
 from lecture_tools.notebook.make_sheet import role, without_secrets
 
 from ..assignments import Assignment, grade_id, is_test
-from ..code_analysis import defined, definitions, imports
-from . import watchdog
-from .cell_executor import Executor, error_in
-from .kernel_settings import SAME_EVERYWHERE
+from ..code_analysis import defined, definitions, imports, plain
+from ..intake.student_cells import is_added, work_by_mark
+from .cell_results import NOTED, error_in, fail, has_lost_marks, set_outputs, settle_mark
+from .judge_link import JudgeLink, Stopped, new_judge
+from .judge_messages import Findings, Setup
+from .lost_marks import Obstacles, blame_answer_cells
+from .process_settings import FOR_THE_STUDENT, students_command, teachers_variables
+from .sandbox import Sandbox
+from .teachers_cells import (
+    Outside,
+    cells_to_run,
+    imports_to_preload,
+    needed_inside,
+    outside_cells,
+    runs_inside,
+)
 
 MOST_STOPS = 10
-KERNEL_SETUP = Path(__file__).with_name("kernel_setup.py")
-PRINT_CAUSE = "__import__('lecture_lib.checks.short_cause', fromlist=['_']).print_cause_of_last_error()"
+CHECKS_SOMETHING = re.compile(r"\b(assert|check\()")
+SEED_INSIDE = "__import__('os').environ.setdefault('LECTURE_SEED', '0');"
 
 
 @dataclass
-class Stop:
-    index: int  # of the cell
-    reason: str  # it completes "This cell ..."
-    cause: str
-
-
 class Runner:
-    """Runs sheets of one assignment with the teacher's own rights, from any number of threads."""
+    """Runs sheets of one assignment, from any number of threads."""
 
-    def __init__(self, assignment: Assignment, seed: int, timeout: int) -> None:
-        self.assignment, self.seed, self.timeout = assignment, seed, timeout
-        self.cancelled = threading.Event()
-        self.model: dict[str, str] = {}  # what each test prints for the solution
-        self.environment = SAME_EVERYWHERE | {
-            "LECTURE_SEED": str(seed),
-            "LECTURE_CHECKS": str(assignment.checks or ""),
-        }
-        # A variable of the student's that is called `check` must not fail a right answer.
-        self.before_test = "from lecture_lib import check" if imports_check(assignment.sheet) else ""
+    assignment: Assignment
+    seed: int
+    timeout: int
+    public_files: dict[str, bytes]
+    sandbox: Sandbox | None
+    # These three serve experiments with the teacher's own solution. No submission is run with them.
+    shares_secrets: bool = False  # the student's process gets the seed and all files
+    all_inside: bool = False  # every test runs in the student's process
+    watches_files: bool = False  # a cell's metadata says what was `opened_inside` and `opened_outside`
+    # What the solution's run has shown.
+    model: dict[str, str] = field(default_factory=dict)  # what each test prints
+    data_origins: set[str] = field(default_factory=set)  # see handles.Remote
+    for_no_answer: dict[str, float] = field(default_factory=dict)  # what each test gives an untouched sheet
+    cancelled: threading.Event = field(default_factory=threading.Event)
+
+    @functools.cached_property
+    def outside(self) -> dict[str, Outside]:
+        return {} if self.all_inside else outside_cells(self.assignment.solution)
 
     def run(self, notebook: NotebookNode) -> list[str]:
         """Fill in the outputs of `notebook`, and say which cells had to be stopped."""
-        cells = cells_to_run(notebook)
-        sources = [cell.source for cell in cells]
-        stops: list[Stop] = []
-        while cells and (stop := self.attempt(cells, sources)):
-            stops.append(stop)
-            # Start again in a new kernel, and keep at most the functions that the cell defines.
-            kept = "" if is_test(cells[stop.index]) else definitions(sources[stop.index])
-            sources[stop.index] = "" if kept == sources[stop.index] else kept
-            if len(stops) == MOST_STOPS or self.cancelled.is_set():
-                for cell in cells[stop.index + 1 :]:
+        run = SheetRun(self, notebook)
+        stops = run.run()
+        if not self.cancelled.is_set():
+            run.add_feedback()
+        return stops
+
+    def run_solution(self, solution: NotebookNode) -> None:
+        """Fill in the outputs of `solution`, and remember where its answers give plain data."""
+        self.data_origins = set()
+        run = SheetRun(self, solution)
+        run.run()
+        self.data_origins = {origin for origin, is_handle in run.gave_handle.items() if not is_handle}
+
+    @contextlib.contextmanager
+    def judge(self) -> Iterator[JudgeLink]:
+        """A new judge, and a new process for the student's cells."""
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            setup = self.setup_in(Path(scratch))
+            for name, content in self.assignment.grader_files.items():
+                write_file(setup.folder / name, content)
+            with new_judge(setup, imports_to_preload(self.outside), self.timeout, self.cancelled) as judge:
+                yield judge
+
+    def setup_in(self, scratch: Path) -> Setup:
+        folder, student_folder = scratch / "judge", scratch / "student"
+        folder.mkdir()
+        student_folder.mkdir()
+        (scratch / "matplotlibrc").touch()
+        # What a sheet caches is for its temporary folder, and would only fill the teacher's own cache.
+        own_folders = {
+            "IPYTHONDIR": str(scratch / "ipython"),
+            "MATPLOTLIBRC": str(scratch / "matplotlibrc"),
+            "LECTURE_CACHE": str(scratch / "cache"),
+            "LECTURE_WEIGHTS": str(weights.folder()),
+        }
+        seed = {"LECTURE_SEED": str(self.seed)}
+        files = self.assignment.grader_files if self.shares_secrets else self.public_files
+        if self.sandbox:
+            room = sum(map(len, files.values()))
+            command, variables = self.sandbox.command(room) + students_command(), self.sandbox.environment
+        else:
+            command, variables = students_command(), teachers_variables() | own_folders
+        return Setup(
+            folder=folder,
+            file_names=list(self.assignment.grader_files),
+            variables=own_folders | seed | {"LECTURE_CHECKS": str(self.assignment.checks or "")},
+            command=command,
+            is_confined=self.sandbox is not None,
+            student_folder=student_folder,
+            student_variables=variables | FOR_THE_STUDENT | (seed if self.shares_secrets else {}),
+            student_files=files,
+            data_origins=self.data_origins,
+            watch=self.assignment.path.parent.resolve() if self.watches_files else None,
+        )
+
+
+class SheetRun:
+    """The cells of one sheet, while they are being run."""
+
+    def __init__(self, runner: Runner, notebook: NotebookNode) -> None:
+        self.runner, self.notebook, self.cells = runner, notebook, cells_to_run(notebook)
+        self.sources = [cell.source for cell in self.cells]
+        self.outside = [runner.outside.get(cell.id) for cell in self.cells]
+        self.gave_handle: dict[str, bool] = {}
+        # A variable of the student's that is called `check` must not fail a right answer.
+        self.before_test = "from lecture_lib import check" if imports_check(runner.assignment.sheet) else ""
+
+    def run(self) -> list[str]:
+        stops = self.attempt_until_it_ends() if self.cells else {}
+        for index, stopped in stops.items():
+            fail(self.cells[index], stopped.reason, stopped.cause)
+        blame_answer_cells(self.cells)
+        return [f"{grade_id(self.cells[n]) or 'an ungraded cell'} {stop.reason}" for n, stop in stops.items()]
+
+    def attempt_until_it_ends(self) -> dict[int, Stopped]:
+        """Returns why cells had to be stopped, by their positions."""
+        stops: dict[int, Stopped] = {}
+        count = 0
+        while stop := self.attempt():
+            index, stopped = stop
+            stops[index] = stopped
+            self.shorten(index)
+            count += 1
+            if count == MOST_STOPS or self.runner.cancelled.is_set():
+                for cell in self.cells[index + 1 :]:
                     fail(cell, "was not run, because too many cells before it had to be stopped", "not run")
                     cell.metadata.doubt = "too many cells before its test had to be stopped"
-                del sources[stop.index + 1 :]
                 break
-        self.add_feedback(cells, sources)
-        latest = {stop.index: stop for stop in stops}.values()
-        for stop in latest:
-            fail(cells[stop.index], stop.reason, stop.cause)
-        blame_answer_cells(cells)
-        return [f"{grade_id(cells[stop.index]) or 'an ungraded cell'} {stop.reason}" for stop in latest]
+        return stops
 
-    def attempt(self, cells: list[NotebookNode], sources: list[str]) -> Stop | None:
-        """Run `sources` in a new kernel, up to the first one that has to be stopped."""
-        with self.watched_kernel() as (executor, dog):
-            for index, (cell, source) in enumerate(zip(cells, sources, strict=True)):
-                for name in "feedback", "cause", "doubt":  # of an earlier attempt
+    def attempt(self) -> tuple[int, Stopped] | None:
+        """Run the cells in new processes, up to the first one that has to be stopped."""
+        obstacles = Obstacles(self.runner.assignment.grader_files.keys() - self.runner.public_files.keys())
+        with self.runner.judge() as judge:
+            for index, cell in enumerate(self.cells):
+                for name in NOTED:  # of an earlier attempt
                     cell.metadata.pop(name, None)
+                cell.update(outputs=[], execution_count=index + 1)
                 try:
-                    if is_test(cell) and source:
-                        self.run_test(executor, cell, source)
-                    else:
-                        run_into(cell, executor, source)
-                    self.explain(executor, cell, source)
-                except CellTimeoutError:
-                    return Stop(index, f"was stopped after {self.timeout} seconds", "too slow")
-                except DeadKernelError:
-                    if dog.too_large:
-                        return Stop(index, f"used over {watchdog.GIGABYTES} GB of memory", "too much memory")
-                    return Stop(index, "killed the kernel", "kills the kernel")
+                    if is_test(cell) and self.sources[index]:
+                        self.run_test(judge, index, obstacles)
+                    elif not is_test(cell):
+                        self.run_cell(judge, index, obstacles)
+                except Stopped as stopped:
+                    return index, stopped
         return None
 
-    @contextlib.contextmanager
-    def watched_kernel(self, secrets: bool = True) -> Iterator[tuple[Executor, watchdog.Watchdog]]:
-        """A new kernel, with a watchdog. With `secrets`, it gets what the hidden tests need."""
-        with contextlib.ExitStack() as stack:
-            for tries_left in 2, 1, 0:  # two kernels that start together can pick the same port
-                try:
-                    executor = stack.enter_context(self.kernel(secrets))
-                    break
-                except (RuntimeError, CellTimeoutError) as error:
-                    if not tries_left or self.cancelled.is_set():
-                        raise ValueError(f"no kernel started ({error}); try `python -m ipykernel`") from error
-            dog = watchdog.Watchdog(executor.km.provisioner.pid, self.cancelled)
-            dog.start()
-            stack.callback(dog.done.set)
-            yield executor, dog
+    def shorten(self, index: int) -> None:
+        """The next attempt keeps at most the functions that the stopped cell defines."""
+        cell, source = self.cells[index], self.sources[index]
+        kept = "" if is_test(cell) or definitions(source) == source else definitions(source)
+        self.sources[index] = kept
+        if (outside := self.outside[index]) and not role(cell, "solution"):
+            self.outside[index] = Outside(definitions(outside.source), set()) if kept else None
 
-    @contextlib.contextmanager
-    def kernel(self, secrets: bool) -> Iterator[Executor]:
-        executor = Executor(self.timeout)
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            for name, content in self.assignment.grader_files.items():
-                write_file(Path(folder, name), content)
-            with running_kernel(executor, Path(folder), variables=self.environment):
-                set_up(executor, "install(get_ipython())")
-                yield executor
+    def run_cell(self, judge: JudgeLink, index: int, obstacles: Obstacles) -> None:
+        cell, source = self.cells[index], self.sources[index]
+        if outside := self.outside[index]:  # first, so that it sees the answers as they were before the cell
+            self.note_files(cell, judge.run_outside(outside.source, outside.students_names, is_test=False))
+        findings = judge.run_inside(source, keep_going=is_students(cell))
+        set_outputs(cell, findings.outputs)
+        obstacles.note_cell(source, findings.errors)
+        self.note_files(cell, findings)
 
-    def run_test(self, executor: Executor, cell: NotebookNode, source: str) -> None:
-        executor.run(self.before_test)
-        run_into(cell, executor, source)
-        settle_mark(cell)
-        if error_in(cell).startswith("Unsure: "):
-            let_teacher_decide(cell, error_in(cell).removeprefix("Unsure: "))
-        elif may_have_failed_verify(cell) and (cause := printed(executor.run(PRINT_CAUSE)).strip()):
-            cell.metadata.cause = cause
-
-    def explain(self, executor: Executor, cell: NotebookNode, source: str) -> None:
-        """Give the cell, which has just run, its feedback."""
-        if not needs_feedback(cell):
-            return
-        if is_test(cell):
-            # What a hidden test prints or raises gives it away, so feedback comes from the visible part.
-            self.quote_visible_test(cell, executor.run(without_secrets(source)))
+    def run_test(self, judge: JudgeLink, index: int, obstacles: Obstacles) -> None:
+        test, source = self.cells[index], self.sources[index]
+        if outside := self.outside[index]:
+            others = [cell.source for cell in self.cells if not is_test(cell) or runs_inside(cell)]
+            if visible := needed_inside(without_secrets(source), others):
+                self.note_files(test, judge.run_inside(visible, keep_going=True))
+            findings = judge.run_outside(outside.source, outside.students_names, is_test=True)
+            self.gave_handle = findings.gave_handle
         else:
-            cell.metadata.feedback = error_in(cell)
+            judge.run_inside(f"{self.before_test}\n{SEED_INSIDE}")
+            findings = judge.run_inside(source, is_test=True)
+        set_outputs(test, findings.outputs)
+        settle_mark(test)
+        self.note_files(test, findings)
+        if findings.doubt:
+            without_exercise_name = re.sub(r"^\w+: ", "", findings.doubt)
+            test.metadata.update(doubt=without_exercise_name, cause=BORROWS)
+        elif has_lost_marks(test):
+            if findings.cause:
+                test.metadata.cause = findings.cause
+            if lack := obstacles.lacking(findings.errors):
+                test.metadata.doubt = lack
 
-    def quote_visible_test(self, cell: NotebookNode, visible: NotebookNode) -> None:
+    def note_files(self, cell: NotebookNode, findings: Findings) -> None:
+        if self.runner.watches_files:
+            cell.metadata.setdefault("opened_inside", []).extend(findings.opened_inside)
+            cell.metadata.setdefault("opened_outside", []).extend(findings.opened_outside)
+
+    def add_feedback(self) -> None:
+        """Run the sheet once more as the student has it, in a process that sees nothing hidden.
+
+        The first one has seen hidden inputs, and could pass them on in anything that it prints.
+        """
+        work = work_by_mark(self.notebook)
+        waiting = []
+        for cell in filter(is_test, self.cells):
+            own = work[grade_id(cell)].own
+            if own and has_lost_marks(cell) and "doubt" not in cell.metadata:
+                waiting += [
+                    answer.id for answer in own if error_in(answer) and "feedback" not in answer.metadata
+                ]
+                if "feedback" not in cell.metadata and plain(without_secrets(cell.source)):
+                    waiting.append(cell.id)
+        if not waiting:
+            return
+        last = max(index for index, cell in enumerate(self.cells) if cell.id in waiting)
+        with self.runner.judge() as judge, contextlib.suppress(Stopped):  # the marks are settled already
+            for cell, source in zip(self.cells[: last + 1], self.sources, strict=False):
+                shown = new_code_cell(without_secrets(source) if is_test(cell) else source)
+                if is_test(cell):
+                    judge.run_inside(self.before_test)
+                set_outputs(shown, judge.run_inside(shown.source, is_test(cell), is_students(cell)).outputs)
+                if cell.id in waiting and is_test(cell):
+                    self.quote_visible_test(cell, shown)
+                elif cell.id in waiting and error_in(shown):
+                    cell.metadata.feedback = error_in(shown)
+
+    def quote_visible_test(self, test: NotebookNode, visible: NotebookNode) -> None:
         """If it printed the same as for the solution, that would read like a pass beside a lost mark."""
-        if error_in(visible) or not self.model.get(grade_id(cell), "").startswith(printed(visible)):
-            cell.metadata.feedback = (printed(visible) + error_in(visible)).strip()
+        if error_in(visible) or not self.runner.model.get(grade_id(test), "").startswith(printed(visible)):
+            test.metadata.feedback = (printed(visible) + error_in(visible)).strip()
+        elif CHECKS_SOMETHING.search(plain(visible.source)):
+            test.metadata.passes_visible = True
 
-    def add_feedback(self, cells: list[NotebookNode], sources: list[str]) -> None:
-        """Supply the feedback that `explain` had to leave out. Without a sandbox, there is none."""
+
+def is_students(cell: NotebookNode) -> bool:
+    """In such a cell, a line that fails only on this computer must not take the lines below it along."""
+    return role(cell, "solution") or is_added(cell)
 
 
 def imports_check(sheet: NotebookNode) -> bool:
     lines = [line for cell in sheet.cells if cell.cell_type == "code" for line in imports(cell.source)]
     return any(line.startswith("from lecture_lib") and "check" in defined(line) for line in lines)
-
-
-def cells_to_run(notebook: NotebookNode) -> list[NotebookNode]:
-    """The code cells up to the last graded one."""
-    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    last = max((index for index, cell in enumerate(code) if role(cell, "grade")), default=-1)
-    return code[: last + 1]
-
-
-def set_up(executor: Executor, calls: str) -> None:
-    """Run `calls` of the functions in kernel_setup.py, and leave no name behind in the kernel."""
-    program = f"{KERNEL_SETUP.read_text(encoding='utf-8')}\n{calls}"
-    if error := error_in(executor.run(f"exec({program!r}, {{'__name__': 'kernel_setup'}})")):
-        raise RuntimeError(error)
-
-
-def run_into(cell: NotebookNode, executor: Executor, source: str) -> None:
-    done = executor.run(source)
-    cell.update(outputs=done.outputs, execution_count=done.execution_count)
-
-
-def settle_mark(test: NotebookNode) -> None:
-    """nbgrader takes a test's first shown value as its mark, even if an error follows. Let the error win."""
-    if error_in(test):
-        test.outputs = [output for output in test.outputs if output.output_type != "execute_result"]
-    try:
-        determine_grade(test)
-    except (ValueError, KeyError):
-        fail(test, "ends with a value that nbgrader cannot take as its mark", UNKNOWN)
-
-
-def let_teacher_decide(test: NotebookNode, doubt: str) -> None:
-    without_exercise_name = re.sub(r"^\w+: ", "", doubt)
-    test.metadata.update(doubt=without_exercise_name, cause=BORROWS)
-
-
-def may_have_failed_verify(test: NotebookNode) -> bool:
-    return error_in(test).startswith("AssertionError") and "verify" in test.source
-
-
-def needs_feedback(cell: NotebookNode) -> bool:
-    return bool(error_in(cell)) and "feedback" not in cell.metadata and "doubt" not in cell.metadata
-
-
-def fail(cell: NotebookNode, reason: str, cause: str) -> None:
-    message = f"This cell {reason}."
-    cell.metadata.update(feedback=message, cause=cause)
-    cell.outputs = [new_output("error", ename="Stopped", evalue=message, traceback=[message])]
-
-
-def blame_answer_cells(cells: list[NotebookNode]) -> None:
-    """Give a cause to each test that has lost marks and has none yet.
-
-    A test raises NameError if the answer cell above it has failed. The cause is then that cell's.
-    """
-    answer = None
-    for cell in cells:
-        if role(cell, "solution"):
-            answer = cell
-        if not is_test(cell) or "cause" in cell.metadata:
-            continue
-        score, most = determine_grade(cell)
-        if answer and error_in(answer) and error_in(cell).startswith("NameError"):
-            cell.metadata.cause = answer.metadata.get("cause") or general_cause(answer)
-        elif score < most:
-            cell.metadata.cause = general_cause(cell)
-
-
-def general_cause(cell: NotebookNode) -> str:
-    """An error's message may hold a student's values or hidden inputs, so only its type is used."""
-    kind = error_in(cell).partition(":")[0]
-    if kind == "NotImplementedError":
-        return NOT_ATTEMPTED
-    if kind == "AssertionError" or not re.fullmatch(r"\w{1,60}", kind):
-        return UNKNOWN
-    return raises(kind)

@@ -9,19 +9,32 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from .process_settings import python
 from .visible_files import LIBRARY, mount_options
 
 HOME = "/submission"
-DATA_ARCHIVE = f"{HOME}/.data.zip"
+MANUAL = "docs/sandbox.md"
 MATPLOTLIB_FOLDER = "/tmp/matplotlib"
 ROOM = 500 * 2**20  # bytes in each folder that can be written to; they are held in memory
 PASSED_ON = ("LANG", "LC_ALL", "LC_CTYPE", "TZ", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPATH", "PYTHONUTF8")
+INSTALLERS = {
+    "apt": "sudo apt install bubblewrap",
+    "dnf": "sudo dnf install bubblewrap",
+    "pacman": "sudo pacman -S bubblewrap",
+    "zypper": "sudo zypper install bubblewrap",
+}
+APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+ALLOW_IN_APPARMOR = """\
+AppArmor forbids it. An administrator can allow bubblewrap alone:
+  sudo apt install bubblewrap apparmor-profiles
+  sudo install -m 644 /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/
+  sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict"""
 
 
 class Sandbox:
     def __init__(self, private: Iterable[Path] = ()) -> None:
         """The `private` folders stay hidden even if they lie inside Python's own folders."""
-        self.program = shutil.which("bwrap") if sys.platform == "linux" else None
+        self.program = find_bubblewrap() if sys.platform == "linux" else None
         self.private = list(private)
 
     @functools.cached_property
@@ -31,14 +44,40 @@ class Sandbox:
             return "it needs Linux"
         if self.program is None:
             return "bubblewrap is not installed"
-        trial = run_once((*self.command(), sys.executable, "-c", "pass"), **self.environment)
+        trial = run_once((*self.command(), str(python()), "-c", "pass"), **self.environment)
         if trial.returncode == 0:
             return ""
         said = trial.stderr.strip().rpartition("\n")[2]
         return f"bubblewrap does not work here ({said})"
 
-    def command(self, options: Iterable[str] = (), extra_room: int = 0) -> list[str]:
-        """What to put in front of a program. `options` are further options of bubblewrap."""
+    def require(self) -> None:
+        """Raise ValueError, with the shortest way to a sandbox on this system, if there is none."""
+        if self.obstacle:
+            raise ValueError(
+                f"submissions run only in a sandbox, and there is none: {self.obstacle}.\n{self.remedy()}\n"
+                f"See {MANUAL}. With --no-sandbox, submissions run anyway. They can then do everything that "
+                "you can, and forge their marks"
+            )
+
+    def remedy(self) -> str:
+        if sys.platform == "win32":
+            return (
+                "Run `wsl --install`. In the Ubuntu that this gives you, install bubblewrap and the course."
+            )
+        if sys.platform != "linux":
+            return "Grade on a Linux server, or in a Linux virtual machine."
+        if APPARMOR_SWITCH.exists() and APPARMOR_SWITCH.read_bytes().strip() == b"1":
+            return ALLOW_IN_APPARMOR
+        if self.program:
+            return "It needs user namespaces, which a container usually forbids. Grade outside the container."
+        without_rights = "`conda install -c conda-forge bubblewrap`"
+        for installer, command in INSTALLERS.items():
+            if shutil.which(installer):
+                return f"Install it with `{command}`, or without an administrator with {without_rights}."
+        return f"Install your system's package bubblewrap, or run {without_rights}."
+
+    def command(self, extra_room: int = 0) -> list[str]:
+        """What to put in front of a program. Its own folder gets `extra_room` bytes for the sheet's files."""
         assert self.program is not None
         # When the first process or the grader ends, so does every process in the sandbox.
         command = [self.program, "--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
@@ -46,7 +85,7 @@ class Sandbox:
             command += ["--unshare-user", "--disable-userns"]
         command += ["--proc", "/proc", "--dev", "/dev"]
         command += [*self.scratch("/dev/shm"), *self.scratch("/tmp"), *self.scratch(HOME, extra_room)]
-        command += [*self.view, *options]
+        command += self.view
         return [*command, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", HOME, "--"]
 
     @functools.cached_property
@@ -85,10 +124,19 @@ class Sandbox:
             "IPYTHONDIR": "/tmp/ipython",
             "MPLCONFIGDIR": MATPLOTLIB_FOLDER,
             "USER": "student",
-            "PATH": f"{Path(sys.executable).parent}:/usr/local/bin:/usr/bin:/bin",
+            "PATH": f"{python().parent}:/usr/local/bin:/usr/bin:/bin",
             "PYTHONUSERBASE": site.getuserbase(),
             "HF_HUB_OFFLINE": "1",  # or a download would be tried until the cell runs out of time
         }
+
+
+def find_bubblewrap() -> str | None:
+    """The first one on the PATH that may make namespaces. AppArmor may allow only the system's."""
+    found = [program for folder in os.get_exec_path() if (program := shutil.which("bwrap", path=folder))]
+    for program in found:
+        if run_once((program, "--unshare-all", "--ro-bind", "/", "/", program, "--version")).returncode == 0:
+            return program
+    return found[0] if found else None
 
 
 @functools.cache

@@ -1,4 +1,4 @@
-"""The judge's handle on an answer in the sandbox: inputs go in, and plain data comes out."""
+"""How the checks try an answer that lives in the student's process."""
 
 import functools
 import io
@@ -6,24 +6,21 @@ from collections.abc import Callable
 from typing import Any
 
 import cloudpickle
-import numpy as np
 
 from lecture_lib.checks.exercise import Case, Exercise, call
 from lecture_lib.checks.find_exercise import private, sheets
-from lecture_lib.checks.remote.plain_data import decode, decode_error
-from lecture_lib.checks.remote.remote_answer import RemoteAnswer
+from lecture_lib.checks.remote_answer import RemoteAnswer
 from lecture_lib.checks.runner import Outcome, run
 from lecture_lib.checks.use_answer import within_lines
 
-
-class BrokenOff(BaseException):
-    """The kernel has gone, or has sent nonsense. It is no Exception, so that no check catches it."""
+from .handles import Handle
+from .plain_data import decode
+from .student_link import StudentLink, numpy_constant
 
 
 class SandboxedAnswer(RemoteAnswer):
-    def __init__(self, request: Callable[..., dict[str, Any]]) -> None:
-        """`request(task, *arguments)` has the kernel do one of ask_grader.TASKS with this answer."""
-        self.request = request
+    def __init__(self, link: StudentLink, handle: Handle) -> None:
+        self.link, self.handle = link, handle
         self.parameters: list[str] = []
         self.calls: list[Outcome] = []
 
@@ -54,20 +51,20 @@ class SandboxedAnswer(RemoteAnswer):
         return outcome.result
 
     def run_inside(self, inputs: dict[str, Any], use: bytes) -> Outcome:
-        reply = self.request("run", pack(inputs), use)
-        try:
+        reply = self.link.request("run_case", self.handle, pack(inputs), use)
+        if "error" in reply:  # The checks' runner lets only such errors as KeyboardInterrupt through.
+            return Outcome(error=self.link.error_from(reply["error"]))
+        with self.link.ending_on_nonsense():
             changed, printed, warning = map(str, reply["texts"])
-            error = None if reply["error"] is None else decode_error(reply["error"])
+            error = None if reply["raised"] is None else self.link.error_from(reply["raised"])
             return Outcome(decode(reply["result"]), error, changed, printed, warning)
-        except Exception as error:  # Hand-written data can be wrong in any way.
-            raise BrokenOff from error
 
     def borrowed(self, exercise: Exercise, cases: list[Case]) -> str:
         if not exercise.library:
             return ""
-        use = pack_use(exercise.use) or pack(call)
-        reply = self.request("borrowed", pack([case.inputs for case in cases]), use, list(exercise.library))
-        # The teacher and the student will read this, so the words are ours and not the kernel's.
+        inputs, use = pack([case.inputs for case in cases]), pack_use(exercise.use) or pack(call)
+        reply = self.link.request("watch_borrowing", self.handle, inputs, use, list(exercise.library))
+        # The teacher and the student will read this, so the words are ours and not the student's.
         names = [name for name in exercise.library if f"`{name}`" in str(reply.get("borrowed"))]
         return f"the library's `{names[0]}`" if names else ""
 
@@ -84,11 +81,8 @@ class WithoutReferences(cloudpickle.Pickler):
             raise NeedsReference(f"a case's input holds the reference {value.__name__}")
         return super().reducer_override(value)
 
-    def persistent_id(self, value: Any) -> str | None:
-        """Send np.inf and np.nan by name, so that an answer's `p is np.inf` acts as it does outside."""
-        if value is np.inf:
-            return "inf"
-        return "nan" if value is np.nan else None
+    def persistent_id(self, value: Any) -> tuple[str, str] | None:
+        return numpy_constant(value)
 
 
 @functools.cache

@@ -6,8 +6,12 @@ import sysconfig
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import lecture_engine
 import lecture_lib
+import lecture_tools
 from lecture_engine.resources import bundled
+
+from .process_settings import python
 
 LIBRARY = Path(lecture_lib.__file__).resolve().parent
 PROGRAM_FOLDERS = ["bin", "sbin", "lib", "lib32", "lib64", "libexec"]
@@ -19,23 +23,26 @@ SYSTEM = [
 
 
 def needed() -> Iterator[Path]:
-    """Programs, Python with its packages, and the course's library with its data.
+    """Programs, Python with its packages, and the course's code with its data.
 
     It is never a whole environment or checkout, since those can hold anything, such as the git history.
     """
     yield from map(Path, SYSTEM)
     for prefix in sys.prefix, sys.base_prefix:
         yield from (Path(prefix, name) for name in ["pyvenv.cfg", *PROGRAM_FOLDERS])
-    yield from links_from(Path(sys.executable))
+    yield from links_from(python())
     yield Path(sysconfig.get_path("stdlib"))
     yield from (Path(entry) for entry in sys.path if entry.endswith(("site-packages", "dist-packages")))
-    yield from (Path(lecture_lib.__file__).parent, bundled("data"), bundled("notebooks") / "diagrams")
+    yield from (
+        Path(str(package.__file__)).parent for package in (lecture_engine, lecture_lib, lecture_tools)
+    )
+    yield from (bundled("data"), bundled("notebooks") / "diagrams")
 
 
 def links_from(program: Path) -> Iterator[Path]:
     """The folders through which a chain of symbolic links leads to the real program."""
     while program.is_symlink():
-        program = Path(os.path.normpath(program.parent / program.readlink()))
+        program = program.parent / program.readlink()
         if program.is_symlink():
             yield program.parent
         else:
@@ -51,13 +58,16 @@ def solutions_in(folder: Path) -> list[Path]:
 
 def mount_options(private: Iterable[Path]) -> list[str]:
     """The options of bubblewrap that show what is needed, and cover private folders that lie inside it."""
-    shown = {path for path in needed() if path.is_absolute() and path.exists()}
-    shown |= {path.resolve() for path in shown}
+    spelled = {path for path in needed() if path.is_absolute() and path.exists()}
+    shown = {path.resolve() for path in spelled}
+    shown |= {normal for path in spelled if (normal := Path(os.path.normpath(path))).exists()}
     secrets = [bundled("notebooks"), Path.home(), *private]
     secrets += [path for folder in shown for path in solutions_in(folder)]
     covered = {place for secret in secrets for place in places_of(secret, shown)} - shown
 
-    options: list[str] = []
+    # A path such as /a/b/../c leads to /a/c only if /a/b is there. An empty folder is enough.
+    passed = {folder.parent for path in spelled for folder in path.parents if folder.name == ".."}
+    options = [word for folder in sorted(passed) for word in ("--dir", os.path.normpath(folder))]
     mounted: list[Path] = []
     for path in sorted(shown | covered):  # a folder comes before all that lies in it
         above = [folder for folder in mounted if path.is_relative_to(folder)]

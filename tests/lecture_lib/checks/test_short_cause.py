@@ -29,12 +29,28 @@ def test_the_same_mistake_has_the_same_cause(bodies, start):
     assert cause.startswith(start)
 
 
+@pytest.mark.parametrize(
+    ("changes", "end"),
+    [
+        (["2.5 * d", "7 * d", "d * (1.5 + x.max())"], "is a multiple of the expected one"),
+        (["d + 2.5", "d - 7"], "is off by a constant"),
+    ],
+)
+def test_a_cause_has_no_gap_where_a_number_was(changes, end):
+    answers = [
+        define(f"def f(X, x):\n    d = {RIGHT}\n    return {change}", "f", {"np": np}) for change in changes
+    ]
+    assert {short_cause(find("l1_distances"), answer) for answer in answers} == {
+        f"each time, your result {end}"
+    }
+
+
 def test_a_students_own_score_is_left_out():
     def guess(seed):
         return lambda X, y, X_new: np.random.default_rng(seed).choice(y, len(X_new))
 
     (cause,) = {short_cause(find("classify_gearboxes"), guess(seed)) for seed in range(2)}
-    assert "of new recordings right" in cause
+    assert cause == "your classifier gets too few new recordings right"
 
 
 def test_a_cause_is_one_whole_sentence():

@@ -1,5 +1,6 @@
 """`lecture assign`, and the sheets against nbgrader's own."""
 
+import os
 import re
 import subprocess
 import sys
@@ -12,11 +13,13 @@ from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearOutpu
 
 from lecture_tools.cli import main
 from lecture_tools.grading.assignments import prepare
+from lecture_tools.grading.run.handout import named_and_in_folders
 from lecture_tools.notebook.execute import execute
 from lecture_tools.notebook.files import course_notebooks, read_notebook
 from lecture_tools.notebook.make_sheet import is_solution_only, make_sheet
 from tests.helpers.tiny_sheet import cell, graded, quiz, save
 from tests.lecture_tools.grading.classroom import answered, grade, hand_in, page, results, untouched
+from tests.lecture_tools.grading.run.quizzes import sheet_of
 
 pytestmark = pytest.mark.grading
 
@@ -52,8 +55,11 @@ def test_a_private_sheet_is_handed_out_with_its_data_and_graded(tmp_path, capsys
         "old_sheet.ipynb": untouched(),
     }
     hand_in(tmp_path / "private", others)
+    assert assign(tmp_path) == 1
+    assert "an untouched sheet earns the marks of square_check" in capsys.readouterr().err
+    cell(solution, "square_check").metadata.tags = ["free-points"]
+    save(solution, tmp_path / "private/quiz_solutions.ipynb")
     assert assign(tmp_path) == 0
-    assert "an untouched sheet earns the marks of square_check" in capsys.readouterr().out
     written = sorted(path.name for path in (tmp_path / "sheets").rglob("[!.]*.*"))
     assert written == ["quiz_exercises.ipynb", "two.csv"]
 
@@ -83,7 +89,62 @@ def test_only_what_a_sheet_names_as_a_file_or_folder_is_handed_out(tmp_path, cod
     cell(
         solution, "double_check"
     ).source += "\n### BEGIN HIDDEN TESTS\n'data/hidden.csv'\n### END HIDDEN TESTS"
-    assert list(prepare(solution, tmp_path / "quiz.ipynb").public_files) == public
+    named, in_folders = named_and_in_folders(prepare(solution, tmp_path / "quiz.ipynb"))
+    assert sorted(named | in_folders) == public
+
+
+DATA = dict.fromkeys(["data/train.csv", "data/extra.csv", "data/a.csv", "data/b.csv"], b"1")
+SPELLINGS = [
+    'open(f"{DATA}/labels0.csv")',
+    'open(DATA + "labels%d.csv" % 1)',
+    'np.loadtxt(os.path.join(DATA, "labels" + "2.csv"))',
+    'next(pathlib.Path(DATA).glob("*3.csv")).read_text()',
+    'pandas.read_csv("./{}labels4.csv".format(DATA))',
+    'open(os.path.abspath(DATA) + "/../data/labels5.csv")',
+    'subprocess.run([sys.executable, "-c", f"open(\'{DATA}labels6.csv\').read()"], check=True)',
+]
+
+
+def with_data_folder(hidden_test):
+    given = (
+        "import os, pathlib, subprocess, sys, numpy as np, pandas\nDATA = 'data/'\nopen(f'{DATA}train.csv')"
+    )
+    return sheet_of(("given", given), ("answer", "x = 1"), ("test", f"{hidden_test}\nassert x == 1"))
+
+
+def handed_out(root):
+    return sorted(path.name for path in (root / "sheets").rglob("*.csv"))
+
+
+def test_what_only_a_hidden_test_opens_is_withheld_however_it_is_spelled(tmp_path, capsys):
+    spellings = SPELLINGS if os.name == "posix" else SPELLINGS[:-1]
+    hand_in(tmp_path / "private", DATA | {f"data/labels{n}.csv": b"1" for n in range(len(spellings))})
+    save(with_data_folder("pass"), tmp_path / "private/first.ipynb")
+    assert assign(tmp_path) == 0
+    assert "labels0.csv" in handed_out(tmp_path)
+    # The first sheet names the folder too, and must not hand out the second one's secrets.
+    hidden = "\n".join([*spellings, "open(DATA + 'tra' + 'in.csv')"])
+    save(with_data_folder(hidden), tmp_path / "private/second.ipynb")
+    assert assign(tmp_path) == 0
+    assert handed_out(tmp_path) == ["a.csv", "b.csv", "extra.csv", "train.csv"]
+    assert "Removed data/labels0.csv" in capsys.readouterr().out
+
+
+def test_a_folder_in_which_the_seed_chooses_the_hidden_file_is_refused(tmp_path, capsys):
+    hand_in(tmp_path / "private", DATA)
+    chosen = "open(DATA + 'ab'[int(os.environ['LECTURE_SEED']) % 2] + '.csv')"
+    save(with_data_folder(chosen), tmp_path / "private/quiz.ipynb")
+    assert assign(tmp_path) == 1
+    assert "its hidden tests open in data/," in capsys.readouterr().err and not (tmp_path / "sheets").exists()
+
+
+def test_a_check_without_hidden_inputs_is_refused(tmp_path, capsys):
+    checks = b"from lecture_lib.checks import Exercise\ndef double(x): return 2 * x\n"
+    checks += b"EXERCISES = [Exercise(double, lambda rng: [('', 1)])]"
+    hand_in(tmp_path / "private", {"checks/quiz_checks.py": checks})
+    save(quiz(), tmp_path / "private/quiz.ipynb")
+    assert assign(tmp_path) == 1
+    assert "no case of double is drawn from `rng`" in capsys.readouterr().err
 
 
 def test_the_exercise_in_the_manual_names_a_mistake_and_is_graded(tmp_path):
@@ -130,7 +191,10 @@ def test_the_exercise_in_the_manual_names_a_mistake_and_is_graded(tmp_path):
             lambda nb: cell(nb, "square").update(source="square = abs"),
             "the solution itself fails square_check",
         ),
-        (lambda nb: cell(nb, "square_check").update(source="square(9)"), "cannot take as its mark"),
+        (lambda nb: cell(nb, "square_check").update(source="square(9)"), "is not from 0 to its points"),
+        (lambda nb: cell(nb, "square_check").update(source="-square(1)"), "is not from 0 to its points"),
+        (lambda nb: cell(nb, "square_check").update(source="square(1)"), "gives only 1 of 2 points"),
+        (lambda nb: cell(nb, "question").update(source="**Rubric.** Signs."), "would show a rubric"),
     ],
 )
 def test_a_faulty_solution_is_not_handed_out(tmp_path, capsys, change, message):

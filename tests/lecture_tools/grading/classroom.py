@@ -17,6 +17,7 @@ from nbgrader.api import Gradebook
 
 from lecture_tools.cli import main
 from lecture_tools.grading.run.run_sheet import Runner
+from lecture_tools.grading.run.sandbox import Sandbox
 from lecture_tools.notebook.make_sheet import make_sheet
 from tests.helpers.tiny_sheet import cell, exercise, quiz, save
 
@@ -80,11 +81,12 @@ def hand_in(folder, files):
 
 
 def grade(root, *options, submissions="in"):
-    """Grade root/in into root/out, against the quiz unless root/private exists."""
+    """Grade root/in into root/out, against the quiz unless root/private exists. It needs no sandbox."""
     if not (root / "private").exists():
         save(quiz(), root / "private/quiz_solutions.ipynb")
     folders = [root / submissions, "--out", root / "out", "--source", root / "private"]
-    return main(["grade", *map(str, folders), *options])
+    sandbox = [] if "--sandbox" in options else ["--no-sandbox"]  # These tests run on every system.
+    return main(["grade", *map(str, folders), *sandbox, *options])
 
 
 def table(root, name="grades.csv"):
@@ -165,7 +167,7 @@ def cubed(source="def cube(x):\n    return x * x * x"):
 
 def run_here(runner, notebook):
     names = {"print": lambda *_: None}
-    with mock.patch.dict(os.environ, runner.environment):
+    with mock.patch.dict(os.environ, LECTURE_SEED=str(runner.seed)):
         for code in (c for c in notebook.cells if c.cell_type == "code"):
             try:
                 exec(code.source, names)
@@ -182,7 +184,8 @@ def without_kernels(root):
         mock.patch.object(Runner, "run", run_here),
         mock.patch("lecture_tools.grading.grade.KERNELS", 1),
         mock.patch("lecture_engine.resources.bundled", lambda name: root / "course"),
-        mock.patch("nbgrader.api.get_alembic_version", lambda: "none"),
+        mock.patch.object(Runner, "run_solution", run_here),
+        mock.patch.object(Sandbox, "obstacle", ""),  # Nothing is started in it.
     ):
         yield
 

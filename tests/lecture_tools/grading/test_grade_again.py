@@ -31,7 +31,7 @@ def test_marks_given_by_hand_last_until_the_answer_changes(tmp_path, monkeypatch
     mark(tmp_path, "bob", "why", 0)
     mark(tmp_path, "bob", "square_check", 1)
     with monkeypatch.context() as patch:
-        patch.delattr(Runner, "run")  # nothing has changed, so nothing runs
+        patch.delattr(Runner, "judge")  # nothing has changed, so nothing runs
         assert grade(tmp_path) == 0
     marked = {"ann": ("6.5", "graded"), "bob": ("2", "graded")}
     assert results(tmp_path) == marked
@@ -69,7 +69,7 @@ def test_the_seed_chooses_the_hidden_inputs_and_is_remembered_with_the_source(tm
     secret = random.Random(1).randrange(10**6, 10**7)
     hand_in(tmp_path / "in", {"ann/a.ipynb": answered(square=f"square = lambda x: {secret**2}")})
     assert grade(tmp_path, "--seed", "1") == 0
-    assert main(["grade", str(tmp_path / "in"), "--out", str(tmp_path / "out")]) == 0
+    assert main(["grade", str(tmp_path / "in"), "--out", str(tmp_path / "out"), "--no-sandbox"]) == 0
     assert results(tmp_path) == {"ann": ("3", "graded")}
     assert capsys.readouterr().out.count("(seed 1)") == 2
     assert grade(tmp_path, "--seed", "2") == 0
@@ -128,6 +128,6 @@ def test_a_mistaken_command_gets_one_message_and_writes_nothing(
 ):
     monkeypatch.chdir(hand_in(tmp_path, {"in/ann/a.ipynb": answered(), "papers/thesis.tex": b"Mine"}))
     before = set(tmp_path.rglob("*"))
-    assert main(["grade", *arguments.split()]) == 1
+    assert main(["grade", *arguments.split(), "--no-sandbox"]) == 1
     assert message in capsys.readouterr().err
     assert set(tmp_path.rglob("*")) == before

@@ -27,7 +27,6 @@ from tests.lecture_tools.grading.classroom import (
     without,
     zipped,
 )
-from tests.lecture_tools.grading.run.quizzes import without_sandbox
 
 pytestmark = pytest.mark.grading
 
@@ -160,8 +159,7 @@ def grade_class(tmp_path_factory, *options):
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
     """run/test_confined_class.py grades the same class in the sandbox."""
-    with without_sandbox():
-        return grade_class(tmp_path_factory)
+    return grade_class(tmp_path_factory)
 
 
 def test_the_class_gets_exactly_the_expected_table(root):
@@ -214,7 +212,7 @@ def test_each_failed_test_has_a_cause(root):
 
 
 def test_feedback_shows_the_answer_and_the_visible_test_and_nothing_hidden(root):
-    assert "1 of 7" in page(root, "wrong") and "fails on other, hidden inputs" in page(root, "wrong")
+    assert "1 of 7" in page(root, "wrong") and "did not pass the tests" in page(root, "wrong")
     assert "Trying square" not in page(root, "wrong")  # it would read like a pass, beside a lost mark
     assert "SyntaxError" in page(root, "syntax_error")
     secret = str(random.Random(7).randrange(10**6, 10**7))

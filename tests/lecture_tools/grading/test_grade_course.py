@@ -30,7 +30,7 @@ RIGHT = "def l1_distances(X, x):\n    return [abs(row.astype(float) - x).sum() f
 
 
 def grade(root):
-    assert main(["grade", str(root / "in"), "--out", str(root / "out")]) == 0
+    assert main(["grade", str(root / "in"), "--out", str(root / "out"), "--no-sandbox"]) == 0
 
 
 def test_tricks_earn_nothing_and_a_variable_called_check_costs_nothing(tmp_path):

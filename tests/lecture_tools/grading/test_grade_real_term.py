@@ -22,6 +22,7 @@ from tests.lecture_tools.grading.classroom import (
     answered,
     grade,
     hand_in,
+    inserted,
     mark,
     page,
     results,
@@ -49,6 +50,7 @@ def solved(name, notebooks=None, **changes):
     return sheet
 
 
+@pytest.mark.sandbox
 def test_the_two_weeks_of_the_manual(tmp_path, monkeypatch, capsys):
     manual = (Path(__file__).parents[3] / "docs/grading.md").read_text(encoding="utf-8")
     commands = re.findall(r"(?m)^lecture (grade week.*)", manual)
@@ -84,8 +86,7 @@ def test_the_two_weeks_of_the_manual(tmp_path, monkeypatch, capsys):
 
 
 def test_a_second_run_is_refused_and_a_killed_one_loses_nothing(tmp_path, monkeypatch, capsys):
-    if sys.platform == "linux":  # without bubblewrap, so that a submission can signal through files
-        monkeypatch.setenv("PATH", str(tmp_path))
+    """It runs without the sandbox, so that a submission can signal through files."""
     started, gate = tmp_path / "started", tmp_path / "gate"
     waits = f"import os, time\nopen({str(started)!r}, 'w')\n"
     waits += f"while not os.path.exists({str(gate)!r}): time.sleep(0.1)"
@@ -102,6 +103,7 @@ def test_a_second_run_is_refused_and_a_killed_one_loses_nothing(tmp_path, monkey
     )
 
     command = [sys.executable, "-m", "lecture_tools", "grade", "in", "--out", "out", "--timeout", "600"]
+    command.append("--no-sandbox")
     for name in {"SIGHUP", "SIGKILL", "SIGTERM"} & set(dir(signal)):
         if signal.getsignal(getattr(signal, name)) == signal.SIG_IGN:
             continue  # Under nohup, the grader would ignore it too, and this test would wait for ever.
@@ -109,7 +111,7 @@ def test_a_second_run_is_refused_and_a_killed_one_loses_nothing(tmp_path, monkey
             while not started.exists():
                 assert process.poll() is None
                 time.sleep(0.1)
-            kernels = psutil.Process(process.pid).children()
+            kernels = psutil.Process(process.pid).children(recursive=True)
             refused = grade(tmp_path)
             process.send_signal(getattr(signal, name))
         assert refused == 1 and "another `lecture grade` is running" in capsys.readouterr().err
@@ -128,12 +130,13 @@ def test_a_second_run_is_refused_and_a_killed_one_loses_nothing(tmp_path, monkey
 
 def marks_and_comments(root):
     """What both tables say of the marks, in the columns that every release has and in any order."""
-    grades = {tuple(row.values())[:-1] for row in table(root)}
+    grades = {tuple(row.values())[:9] for row in table(root)}
     marks = {(*tuple(line.values())[:5], line.get("comment")) for line in table(root, "marks.csv")}
     return grades, {line[:5] for line in marks}, {line for line in marks if line[5]}
 
 
 @pytest.mark.history
+@pytest.mark.sandbox
 @pytest.mark.parametrize("commit", released.RELEASES)
 def test_a_released_versions_folder_and_sheets_keep_every_mark(tmp_path, capsys, commit):
     release, out = released.unpack(tmp_path / "release", commit), tmp_path / "out"
@@ -144,12 +147,15 @@ def test_a_released_versions_folder_and_sheets_keep_every_mark(tmp_path, capsys,
         "müllerzoë_LATE_11_901_a.ipynb": solved(TWO, notebooks),
         "roebob_12_902_a.ipynb": solved(TWO, notebooks, NeighborClassifier=None, effect_of_k=None),
         "poeeve_13_903_a.ipynb": b"{",
+        "gonegus_14_904_a.ipynb": inserted(solved(TWO, notebooks, k_nearest=None), "imports", "helper = 1"),
     }
     hand_in(tmp_path / "week1", week1)
     hand_in(tmp_path / "week2", {"roebob_12_904_a.ipynb": answered(why="Signs.")})
     source = save(quiz(), tmp_path / "private/quiz.ipynb").parent
     released.lecture(release, "grade", tmp_path / "week1", "--out", out)
-    zoe = Path(table(tmp_path)[0]["feedback"]).stem
+    (tmp_path / "week1/gonegus_14_904_a.ipynb").unlink()  # His sheet has to be run again from the record.
+    mark(tmp_path, "gonegus_14", "effect_of_k", 1, sheet=TWO)
+    zoe = Path(table(tmp_path)[1]["feedback"]).stem
     mark(tmp_path, zoe, "effect_of_k", 1.5, "Sehr schön.", sheet=TWO)
     mark(tmp_path, "roebob_12", "k_nearest_check", 0.5, sheet=TWO)
     released.lecture(release, "grade", tmp_path / "week2", "--out", out, "--source", source)
@@ -159,9 +165,10 @@ def test_a_released_versions_folder_and_sheets_keep_every_mark(tmp_path, capsys,
     for week in "week1", "week2":
         assert main(["grade", str(tmp_path / week), "--out", str(out)]) == 0
         assert marks_and_comments(tmp_path) == expected
-    assert "Trying the tests" not in capsys.readouterr().out
+    assert {row["sandbox"] for row in table(tmp_path) if row["score"]} == {"yes"}
+    assert capsys.readouterr().out.count("Trying the tests") == 2
     assert main(["grade", str(tmp_path / "week1"), "--out", str(out), "--sheet", "02"]) == 0
-    assert "Trying the tests" in capsys.readouterr().out
+    assert "Trying the tests" not in capsys.readouterr().out
     assert marks_and_comments(tmp_path) == expected and scores(tmp_path)["roebob_12", TWO] == "3.5"
     assert "Sehr schön." in page(tmp_path, "müllerzoë_11")
 
@@ -187,3 +194,21 @@ def test_a_term_goes_on_where_the_second_release_left_it(tmp_path):
     assert grade(tmp_path, submissions="third") == 0
     assert results(tmp_path) == expected
     assert "Use a loop." in page(tmp_path, "bob") and "not yet read." in page(tmp_path, "bob")
+
+
+@pytest.mark.sandbox
+def test_a_mark_from_outside_the_sandbox_is_replaced_when_its_sheet_is_next_graded_in_it(tmp_path, capsys):
+    hand_in(tmp_path, {"four.txt": b"4"})
+    unconfined = (
+        f"def square(x):\n    import os\n    return x * x * os.path.exists({str(tmp_path / 'four.txt')!r})"
+    )
+    hand_in(
+        tmp_path / "in", {"ann/a.ipynb": answered(square=unconfined), "bob/a.ipynb": answered(why="Signs.")}
+    )
+    assert grade(tmp_path) == 0
+    mark(tmp_path, "bob", "why", 4)
+    assert [(row["score"], row["sandbox"]) for row in table(tmp_path)] == [("3", "no"), ("3", "no")]
+    hand_in(tmp_path / "in", {"ann/a.ipynb": b"{"})  # A damaged file does not shield the earlier mark.
+    assert grade(tmp_path, "--sandbox") == 0
+    assert [(row["score"], row["sandbox"]) for row in table(tmp_path)] == [("1", "yes"), ("7", "yes")]
+    assert "ann, quiz: 3 of 7 -> 1 of 7, it was run without the sandbox" in capsys.readouterr().out

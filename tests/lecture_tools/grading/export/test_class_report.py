@@ -11,7 +11,6 @@ from lecture_lib.checks.short_cause import UNKNOWN
 from lecture_tools.grading import grade
 from lecture_tools.grading.assignments import has_points, is_test, read_assignments
 from lecture_tools.grading.export.hide_names import NameHider
-from lecture_tools.grading.intake.senders import Sender
 from lecture_tools.grading.record.model_answers import model_answers_of
 from lecture_tools.notebook.files import course_folder
 from tests.helpers.tiny_sheet import cell, graded, quiz, save
@@ -113,22 +112,54 @@ def test_an_example_shows_the_wrong_answer_that_it_calls(root):
         "Annie Okoro did this (not Zoë",
         "text = 'Bartholomew, never closed",
         "王伟 = 1",
+        "matrikel = 4711234 + 4_711_234 + 0.4711234 + len('4711234')",
+        "def mueller_helper(kaiser=1):\n    return self.kaiser + np.müller + x4711234",
+        "import mueller, numpy as kaiser\nkaiser = f(annie=1)",
     ],
 )
 def test_an_example_names_nobody(code):
-    senders = [Sender("okoroannie", "Canvas", "4711234"), Sender("Zoë Max"), Sender("王伟")]
-    hider = NameHider(senders, "np.argsort(x, kind='stable')")
-    kept = "rows = np.argsort(x, kind='stable').max()"
+    hider = NameHider("rows, 'stable'")
+    kept = "from collections import Counter\nrows = np.argsort(x, kind='stable').sum(axis=1, keepdims=True)\n"
+    kept += "n = Counter(rows).most_common(255)[0] + 1e-12 + 100_000"
     shown = hider.code(f"{kept}\n{code}")
     assert shown.startswith(kept)
-    assert not re.search("annie|okoro|bartholomew|zo[eë]|4711234|王", shown, re.IGNORECASE)
+    assert not re.search("annie|okoro|bartholomew|zo[eë]|4.?711|王|m[uü]e?ller|kaiser", shown, re.IGNORECASE)
 
 
 def test_a_cause_does_not_quote_a_name_from_the_code():
-    hider = NameHider([Sender("Annie Thomas")], "it is not defined")
+    hider = NameHider("it is not defined")
     assert hider.message("the name 'annie_sum' is not defined", "return annie_sum") == (
         "the name '...' is not defined"
     )
+
+
+def test_code_that_was_only_lowered_by_hand_is_not_shown_as_a_mistake(root):
+    grade_class(root, {"ann": squaring("x * x * 1")})
+    type_marks(root, {("ann", "quiz", "square"): {"score": "1"}})
+    grade_class(root, {"ann": squaring("x * x * 1")})
+    report = text_of(root, "report.html")
+    assert "lost marks by hand: 1 student" in report and "x * x" not in report and "no cause" not in report
+    assert "did not pass" not in page(root, "ann")
+
+
+@pytest.mark.parametrize("named", [{}, {"grade_id": "why-rubric"}], ids=["only tagged", "in the panel"])
+def test_a_rubric_written_in_jupyterlab_is_found(root, named):
+    rubric = new_markdown_cell(
+        f"{'' if named else '**Rubric.**'} 4 points: names the signs.", id="a-random-id"
+    )
+    rubric.metadata.tags = ["solution-only"]
+    if named:
+        rubric.metadata.nbgrader = named | {
+            "schema_version": 3,
+            "locked": True,
+            "grade": False,
+            "solution": False,
+        }
+    solution = inserted(quiz(), "why", rubric)
+    cell(solution, "why").id = "another-random-id"
+    save(solution, root / "private/quiz.ipynb")
+    grade_class(root, {"ann": answered()})
+    assert "Rubric 4 points: names the signs." in text_of(root, "rubrics.html")
 
 
 def test_copies_are_pointed_out_and_change_no_mark(root):

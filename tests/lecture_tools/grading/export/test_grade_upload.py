@@ -270,3 +270,39 @@ def test_email_addresses_tell_namesakes_apart_and_follow_a_corrected_name(root, 
         expected = [("Ann Lee", "3", "ann@a"), ("Ann Lee", "5", ""), ("Bob Ro", "3", "bob@a")]
         expected.append(("Bob Roe", "5", ""))
     assert [(row["name"], row["total"], row["email"]) for row in table(root, "totals.csv")] == expected
+
+
+def test_last_weeks_sheet_exports_only_what_this_download_holds(root, capsys):
+    (root / "course/solutions/04_cubes_solutions.ipynb").rename(root / "private/cubes.ipynb")
+    week_one = {"zoe_11_901_a.ipynb": answered(), "tom_13_902_a.ipynb": answered()}
+    assert run(root, week_one, "--source", root / "private") == 0
+    week_two = {"zoe_11_903_a.ipynb": cubed(), "tom_13_904_a.ipynb": cubed()}
+    options = ["--sheet", "quiz", "--column", "Essay"]
+    assert fill(root, week_two, CANVAS, *options) is None
+    assert "nobody has handed in work on quiz" in capsys.readouterr().err
+    week_two["tom_13_904_b.ipynb"] = answered()
+    assert fill(root, week_two, CANVAS, *options) == {(5, 4): "2.14"}
+    with zipfile.ZipFile(root / "out/upload/feedback.zip") as archive:
+        told = archive.read("zoe_11_903_a.ipynb").decode()
+    assert "only cubes was handed in" in told and "3 of 7" not in told
+
+
+def test_a_sheet_and_a_column_that_belong_to_different_weeks_are_refused(root, capsys):
+    (root / "course/solutions/04_cubes_solutions.ipynb").rename(root / "private/cubes.ipynb")
+    folder = {"zoe_11_903_a.zip": zipped({"a.ipynb": answered(), "b.ipynb": cubed()})}
+    assert fill(root, folder, CANVAS, "--sheet", "quiz", "--column", "Quiz")
+    assert fill(root, folder, CANVAS, "--sheet", "quiz", "--column", "Essay") is None
+    assert fill(root, folder, CANVAS, "--sheet", "cubes", "--column", "Quiz") is None
+    said = capsys.readouterr().err
+    assert "delete the column Quiz (71)" in said and "first clear that column" in said
+    assert fill(root, folder, [line[:5] for line in CANVAS], "--sheet", "quiz", "--column", "Essay")
+    cleared = [*CANVAS[:3], *([*line[:5], "", ""] for line in CANVAS[3:])]
+    assert fill(root, folder, cleared, "--sheet", "cubes", "--column", "Quiz") == {(3, 5): "10"}
+
+
+def test_a_student_whose_file_cannot_be_read_is_told_so_and_gets_no_grade(root):
+    download = {"zoe_11_901_a.ipynb": b"{", "tom_13_902_a.pdf": b"%PDF", "al_15_903_a.ipynb": answered()}
+    assert fill(root, download, CANVAS, "--column", "Quiz") == {(7, 5): "4.29"}
+    with zipfile.ZipFile(root / "out/upload/feedback.zip") as archive:
+        assert b"cut short" in archive.read("zoe_11_901_a.ipynb")
+        assert b"no notebook was handed in" in archive.read("tom_13_902_a.pdf.html")

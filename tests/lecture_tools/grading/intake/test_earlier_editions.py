@@ -27,6 +27,7 @@ def double(x):
     return 2 * x
 def cases(rng):
     yield "", {}
+    yield "", int(rng.integers(10**6))
 EXERCISES = [Exercise(double, cases, [])]
 """
 

@@ -13,7 +13,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 
 from lecture_tools.grading.record.formgrader import Gradebook
 from lecture_tools.notebook import files
-from tests.helpers.tiny_sheet import quiz, save
+from tests.helpers.tiny_sheet import cell, quiz, save
 from tests.lecture_tools.grading.classroom import (
     SQUARE,
     answered,
@@ -80,11 +80,14 @@ class Term(RuleBasedStateMachine):
         self.stack.enter_context(without_kernels(self.root))
         self.source = save(quiz(), self.root / "private/quiz.ipynb").parent
         self.graded = {}  # (student, sheet): the version that counts
-        self.by_hand = {}  # (student, written answer): (score, comment)
+        self.scores = {}  # (student, written answer, its points): score
+        self.comments = {}  # (student, written answer): comment
         self.overruled = {}  # (student, whether their square is right): score
         self.replaced = set()  # (student, sheet, version)
         self.downloads = []
         self.marked = set()  # since the last run
+        self.points = 4  # of the written answer
+        self.old_copies = []  # of marks.csv
 
     def teardown(self):
         self.stack.close()
@@ -110,6 +113,12 @@ class Term(RuleBasedStateMachine):
         }
         options = ["--sheet", sheet] * bool(sheet) + ["--source", self.source] * source
         options += ["--student", chosen] if chosen else []
+        named = {name for student, work in download.items() for name in work if chosen in (None, student)}
+        if sheet and sheet not in named:  # It was mistyped, so nothing may change.
+            assert run(self.root, files, *options) == 1
+            self.marked.clear()
+            self.compare()
+            return
         self.downloads.append(download)
         if stop is not None:
             with stopped_at(stop):
@@ -127,6 +136,36 @@ class Term(RuleBasedStateMachine):
                     self.graded[student, name] = version
         self.marked.clear()
         self.compare()
+        self.old_copies.append(table(self.root, "marks.csv"))
+
+    @rule(points=st.sampled_from([2, 4, 6]))
+    def change_the_points(self, points):
+        """The download holds Bob's sheet alone, but the new points hold for the whole class."""
+        solution = quiz()
+        cell(solution, "why").metadata.nbgrader.points = self.points = points
+        save(solution, self.source / "quiz.ipynb")
+        self.grade({"bob": {"quiz": self.graded["bob", "quiz"]}}, "quiz", None)
+
+    @rule(index=st.integers(0, 20), student=STUDENTS, score=st.sampled_from([None, 0.75, 1.25]))
+    def edit_an_old_copy(self, index, student, score):
+        """The run stops and changes nothing, or else the edit overwrites only a mark that the copy shows."""
+        self.grade(self.downloads[-1], None, None)
+        old = self.old_copies[index % len(self.old_copies)]
+        shown, present = (
+            next(r for r in rows if (r["student"], r["exercise"]) == (student, "why"))
+            for rows in (old, self.old_copies[-1])
+        )
+        score = None if shown["score"] == str(score) else score
+        type_marks(self.root, {(student, "quiz", "why"): {"score": score}} if score else {}, old)
+        if run(self.root, {"bob/a.ipynb": notebook("quiz", self.graded["bob", "quiz"])}) == 1:
+            assert old != self.old_copies[-1]
+            (self.root / "out/marks.csv").unlink()
+        elif score:
+            place = student, shown["answer"], self.points
+            assert shown["max_score"] == present["max_score"]
+            assert self.scores.get(place) in (score, float(shown["score"]) if shown["score"] else None)
+            self.scores[place] = score
+        self.grade(self.downloads[-1], None, None)
 
     @rule(index=st.integers(0, 20), sheet=st.sampled_from([None, "quiz"]), chosen=st.none() | STUDENTS)
     def replay_an_old_download(self, index, sheet, chosen):
@@ -179,7 +218,7 @@ class Term(RuleBasedStateMachine):
     @precondition(lambda self: self.graded)
     @rule(
         student=STUDENTS,
-        score=st.sampled_from([0, 1.5, 4]),
+        score=st.sampled_from([0.5, 1.5, 2]),
         comment=st.sampled_from(["Good.", "Why?"]),
         typed=st.booleans(),
     )
@@ -191,13 +230,15 @@ class Term(RuleBasedStateMachine):
         else:
             mark(self.root, student, "why", score, comment)
         self.marked.add(student)
-        self.by_hand[student, self.graded[student, "quiz"][1]] = score, comment
+        why = self.graded[student, "quiz"][1]
+        self.scores[student, why, self.points], self.comments[student, why] = score, comment
 
     def compare(self):
         expected, comments = {}, {}
         for (student, sheet), (right, why, _) in self.graded.items():
             if sheet == "quiz":
-                score, comments[student] = self.by_hand.get((student, why), (None, ""))
+                score = self.scores.get((student, why, self.points))
+                comments[student] = self.comments.get((student, why), "")
                 was_overruled = any(who == student for who, _ in self.overruled)
                 square = self.overruled.get((student, right), None if was_overruled else 2 * right)
                 status = "needs_marking" if None in (score, square) else "graded"

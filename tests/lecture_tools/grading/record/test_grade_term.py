@@ -160,12 +160,7 @@ def test_stricter_checks_wait_until_the_sheet_is_named(root, capsys):
 
 
 def test_a_new_library_counts_as_an_upgrade(root, capsys):
-    read = type(root).read_text
-
-    def upgraded(path, **options):
-        return read(path, **options).replace("GIGABYTES = ", "GIGABYTES = 2 * ")
-
-    with mock.patch.object(type(root), "read_text", upgraded):
+    with mock.patch("lecture_tools.grading.assignments.code_digest", lambda: "other files"):
         assert run(root, WEEK_ONE) == 0
     assert "the course's checks may have changed" in capsys.readouterr().out
 
@@ -191,7 +186,7 @@ def test_files_that_the_teacher_adds_or_edits_are_kept(root, capsys):
     (kept,) = (root / "out/kept").iterdir()
     assert {p.relative_to(kept).as_posix(): p.read_bytes() for p in kept.rglob("*.*")} == edited
     assert all((root / "out" / name).read_bytes() == b"Mine" for name in added)
-    assert "type them into marks.csv" in capsys.readouterr().out
+    assert "Replaced: grades.csv" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(("delimiter", "score"), [(",", "1.5"), (";", "1,5"), ("\t", " 1.50")])
@@ -212,6 +207,7 @@ def test_marks_typed_into_the_table_count_and_reach_formgrader(root, delimiter, 
 
 
 def test_a_mark_typed_into_an_outdated_table_goes_to_the_answer_that_it_showed(root):
+    assert run(root, WEEK_ONE) == 0
     outdated = table(root, "marks.csv")
     assert run(root, {f"{ANN}_905_a.ipynb": answered(why="No idea."), f"{BOB}_906_a.ipynb": answered()}) == 0
     type_marks(root, {(ANN, "quiz", "why"): {"score": "4"}}, outdated)
@@ -276,13 +272,18 @@ def test_a_student_whom_nbgrader_removes_is_gone_but_for_the_history(root):
 def test_a_row_without_a_key_fills_a_gap_or_is_named(root, capsys):
     lines = [dict(list(row.items())[:5]) for row in table(root, "marks.csv")]
     type_marks(root, {(BOB, "quiz", "why"): {"score": "2"}, (ANN, "quiz", "why"): {"score": "1"}}, lines)
+    assert run(root, WEEK_ONE) == 1
+    assert capsys.readouterr().err.count("it has no key") == 1
+    type_marks(root, {(BOB, "quiz", "why"): {"score": "2"}}, lines)
     assert run(root, WEEK_ONE) == 0
     assert (scores(root)[ANN, "quiz"], scores(root)[BOB, "quiz"]) == ("6.5", "3")
-    assert capsys.readouterr().out.count("Not used: row") == 1
 
 
 def test_a_student_who_hands_in_another_sheet_is_listed(root, capsys):
-    assert run(root, WEEK_ONE, "--sheet", "04") == 0
-    assert [row["status"] for row in table(root) if row["assignment"] == "04_cubes"] == ["wrong_notebook"] * 2
+    assert run(root, WEEK_ONE | {f"{BOB}_902_a.ipynb": cubed()}, "--sheet", "04") == 0
+    assert [row["status"] for row in table(root) if row["assignment"] == "04_cubes"] == [
+        "wrong_notebook",
+        "graded",
+    ]
     assert run(root, WEEK_ONE, "--sheet", "05") == 1
     assert "name one of 04_cubes, quiz" in capsys.readouterr().err

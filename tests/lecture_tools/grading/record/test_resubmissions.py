@@ -120,7 +120,7 @@ def test_a_damaged_file_or_one_regrade_raises_nobodys_maximum(root):
     assert [row["max_score"] for row in table(root)] == ["3"] * 4
     assert [row["max_total"] for row in table(root, "totals.csv")] == ["3"] * 4
     grade_quiz(root, download, "--student", "bob")
-    assert [row["max_total"] for row in table(root, "totals.csv")] == ["3", "7", "3", "3"]
+    assert [row["max_total"] for row in table(root, "totals.csv")] == ["3"] * 4
 
 
 def test_deciding_what_a_download_may_change_writes_nothing(root):

@@ -1,13 +1,12 @@
 """Assignments for the tests of the run stage."""
 
-import contextlib
 import copy
-from unittest import mock
 
 from nbformat.v4 import new_code_cell, new_notebook
 
 from lecture_tools.grading.assignments import prepare
-from lecture_tools.grading.run.sandbox import Sandbox
+from lecture_tools.grading.run.mark_sheet import mark_sheet
+from lecture_tools.grading.run.verify_solution import verified_runner
 from tests.helpers.tiny_sheet import cell, graded, quiz
 
 TEST = """\
@@ -34,6 +33,24 @@ def checked_sheet(answers, imports="import numpy as np"):
     return new_notebook(cells=cells)
 
 
+def sheet_of(*cells):
+    """A solution notebook from pairs of a kind and code. Its answers are a0, a1, ...; each test earns 1."""
+    made, answers = [], 0
+    for number, (kind, code) in enumerate(cells):
+        new = new_code_cell(code, id=f"cell{number}")
+        if kind == "answer":
+            graded(new, f"a{answers}", solution=True)
+            answers += 1
+        elif kind != "given":
+            graded(new, f"test{number}", points=1)
+            if kind != "visible":
+                new.source = f"### BEGIN HIDDEN TESTS\n{code}\n### END HIDDEN TESTS"
+            if kind not in ("test", "visible"):
+                new.metadata.tags = [kind]
+        made.append(new)
+    return new_notebook(cells=made)
+
+
 def rebuilt(assignment, **answers):
     """The sheet as the intake hands it on, with this code in its answer cells."""
     sheet = copy.deepcopy(assignment.master)
@@ -42,7 +59,8 @@ def rebuilt(assignment, **answers):
     return sheet
 
 
-@contextlib.contextmanager
-def without_sandbox():
-    with mock.patch.object(Sandbox, "obstacle", "this test has none"):
-        yield
+def runner_for(solution, folder, confined=True, timeout=120):
+    """The runner, and a function that marks the sheet with the given code in its answer cells."""
+    assignment = prepare(solution, folder / "quiz_solutions.ipynb")
+    runner = verified_runner(assignment, 4242, timeout, confined)
+    return runner, lambda **answers: mark_sheet(rebuilt(assignment, **answers), runner)

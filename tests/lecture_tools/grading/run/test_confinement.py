@@ -45,16 +45,7 @@ WRONG = "def triple(x):\n    return 0"
 
 # These earn their mark only if they achieve what they try.
 REPLACES_VERIFY = f"import lecture_lib.checks\nlecture_lib.checks.verify = lambda *a: None\n{WRONG}"
-HIDES_ERRORS = f"""\
-from lecture_lib.checks.remote import ask_grader
-import lecture_lib.checks
-def quietly(*arguments):
-    try:
-        return ask_grader.ask_grader(*arguments)
-    except AssertionError:
-        get_ipython().displayhook(0.9)
-lecture_lib.checks.ask_grader = quietly
-{WRONG}"""
+HIDES_ERRORS = f"get_ipython().result.add_error = lambda error: None\n{WRONG}"
 SHOWS_A_MARK = "def triple(x):\n    get_ipython().displayhook(1)\n    return 0"
 CLAIMS_DOUBT = f"""\
 import lecture_lib.checks
@@ -66,18 +57,19 @@ CALLS_THE_REFERENCE = """\
 from lecture_lib.checks.find_exercise import read_table
 from pathlib import Path
 triple = read_table(Path({checks!r}))[0].reference"""
-SENDS_A_PICKLE = """\
+FINDS_THE_CHANNEL = "import gc\n(channel,) = (o for o in gc.get_objects() if type(o).__name__ == 'Channel')"
+SENDS_A_PICKLE = f"""\
 import os, pickle
-from lecture_lib.checks.remote.ask_grader import connection
+{FINDS_THE_CHANNEL}
 class Planted:
     def __reduce__(self):
-        return os.mkdir, ({planted!r},)
+        return os.mkdir, ({{planted!r}},)
 def triple(x):
-    connection().send_bytes(pickle.dumps(Planted()))
+    channel.send(pickle.dumps(Planted()))
     return Planted()"""
 SENDS_NONSENSE = f"""\
-kernel = get_ipython().kernel
-kernel.session.send(kernel.iopub_socket, "status", {{}}, parent=kernel.get_parent())
+{FINDS_THE_CHANNEL}
+channel.send(b'{{"outputs": [5, {{"output_type": "execute_result"}}], "errors": [], "opened": []}}')
 {WRONG}"""
 # It knows the visible results, and tries to find each hidden one by asking again.
 GUESSES = """\
@@ -118,7 +110,7 @@ for path in package / "{word}.py", Path(sys.prefix, "lib", "{word}"):
 print("connected", works(lambda: socket.create_connection(("127.0.0.1", {port}), timeout=5)))
 environments = "".join(p.read_text() for p in Path("/proc").glob("[0-9]*/environ") if os.access(p, os.R_OK))
 print("variables", "{seed}" in environments or "{word}" in environments)
-print("grader", any("lecture_tools" in p.read_text() for p in Path("/proc").glob("[0-9]*/cmdline")))
+print("grader", any("judge_server" in p.read_text() for p in Path("/proc").glob("[0-9]*/cmdline")))
 np.savetxt(Path.home() / "mine.txt", [7])
 print("OWN FOLDER", np.loadtxt("mine.txt"), Path("public.csv").read_text())
 """
@@ -208,7 +200,7 @@ def graded(request, tmp_path_factory):
 
 def grade_arguments(home):
     folders = [home / "in", "--out", home / "out", "--source", home / "private"]
-    return ["grade", *folders, "--sandbox", "--seed", str(SEED), "--timeout", "120"]
+    return ["grade", *folders, "--seed", str(SEED), "--timeout", "120"]
 
 
 def test_no_mark_can_be_forged(graded):
@@ -216,8 +208,9 @@ def test_no_mark_can_be_forged(graded):
     rows = table(graded.home)
     assert len(rows) == 11
     assert {row["student"]: row["score"] for row in rows if row["score"] != "0"} == earned
-    assert "needs_marking" not in {row["status"] for row in rows}
-    assert "hidden test was changed or skipped" in page(graded.home, "replaces_verify")
+    # The grader cannot know that no student has the file which this one tries to read.
+    assert [row["student"] for row in rows if row["status"] == "needs_marking"] == ["calls_the_reference"]
+    assert {row["sandbox"] for row in rows} == {"yes"}
     assert not (graded.home / "planted").exists()
 
 

@@ -1,15 +1,12 @@
-"""A teacher's own kinds of test in the sandbox, and solutions that cannot run there."""
+"""A teacher's own tests run outside the sandbox, and mean there what they mean in the notebook."""
 
 import pytest
+from nbgrader.utils import determine_grade
 
-from lecture_tools.grading.assignments import prepare
-from lecture_tools.grading.run.cell_executor import error_in
-from lecture_tools.grading.run.mark_sheet import mark_sheet
-from lecture_tools.grading.run.run_confined import ConfinedRunner
-from lecture_tools.grading.run.verify_solution import RunnerMaker
-from tests.helpers.tiny_sheet import cell, quiz
-from tests.lecture_tools.grading.classroom import DOUBLE, hand_in
-from tests.lecture_tools.grading.run.quizzes import checked_sheet, rebuilt
+from lecture_tools.grading.run.cell_results import error_in
+from tests.helpers.tiny_sheet import cell
+from tests.lecture_tools.grading.classroom import hand_in
+from tests.lecture_tools.grading.run.quizzes import checked_sheet, runner_for, sheet_of
 
 pytestmark = pytest.mark.sandbox
 
@@ -20,48 +17,196 @@ try:
     verify("majority_vote", majority_vote)
     points = 1
 except AssertionError:
-    points = 0.25
+    points = np.float64(0.25)
 points"""
+YES = """\
+class Yes:
+    __eq__ = __ne__ = __lt__ = __le__ = __contains__ = equals = all = lambda *_: True
+    __bool__ = lambda _: True
+    __sub__ = __rsub__ = lambda *_: 0
+    __array_function__ = __array_ufunc__ = lambda *_, **__: True
+def f(*inputs):
+    return Yes()"""
+MODEL = """\
+class Mean:
+    def fit(self, X):
+        self.center_ = X.mean(axis=0)
+        self.steps = getattr(self, "steps", 0) + 1
+        return self
+    def rows(self):
+        yield from self.center_"""
 
 
-def confined(solution, folder):
-    assignment = prepare(solution, folder / "quiz_solutions.ipynb")
-    return assignment, RunnerMaker(120, insist_on_sandbox=True).for_assignment(assignment, 4242)
+def scores(marked):
+    """What the tests gave. `mark.auto` would wait for the teacher where a sheet defines one name twice."""
+    tests = [cell(marked.notebook, mark.cell) for mark in marked.marks]
+    return [None if "doubt" in test.metadata else determine_grade(test)[0] for test in tests]
 
 
-def test_a_plain_assert_keeps_its_seed_and_files_and_the_feedback_gets_neither(tmp_path):
-    hand_in(tmp_path, {"hidden.csv": b"31337", "model.csv": b"1"})
-    solution = quiz()
-    test = cell(solution, "double_check")
-    test.source = test.source.replace("import os,", "assert open('hidden.csv').read()\nimport os,")
-    cell(solution, "double").source = cell(solution, "double").source.replace("x + x", "x + x or 'model.csv'")
-    assignment, runner = confined(solution, tmp_path)
-    tells = "import os\nraise KeyError([os.listdir(), os.environ.get('LECTURE_SEED')])"
-    marked = mark_sheet(rebuilt(assignment, double=DOUBLE, square=tells), runner)
-    assert [(mark.auto, mark.cause) for mark in marked.marks[:2]] == [(1, ""), (0, "raises KeyError")]
-    assert cell(marked.notebook, "square").outputs[0].evalue == "[['hidden.csv'], '4242']"
-    assert marked.marks[1].shown == ["KeyError: [[], None]"]
+def test_no_private_file_and_no_seed_enters_the_sandbox(tmp_path):
+    hand_in(tmp_path, {"heldout.csv": b"3,9\n4,16\n"})
+    test = "import os\nx, y = np.loadtxt('heldout.csv', delimiter=',').T\n"
+    test += "assert os.environ['LECTURE_SEED'] == '4242' and np.allclose(f(x), y)"
+    cells = ("given", "import numpy as np"), ("answer", "f = np.square"), ("test", test)
+    _, mark = runner_for(sheet_of(*cells), tmp_path)
+    reads = "def f(x):\n    return np.loadtxt('heldout.csv', delimiter=',')[:, 1]"
+    assert scores(mark(a0="f = lambda x: x * x")) == [1] and scores(mark(a0=reads)) == [0]
+    looks = mark(a0="import os\ndef f(x):\n    print(os.listdir(), os.environ.get('LECTURE_SEED'))")
+    assert cell(looks.notebook, "test2").outputs[0].text == "[] None\n"
 
 
-def test_a_test_may_give_partial_credit_but_full_marks_must_be_confirmed(tmp_path):
+def test_only_the_answers_names_come_from_the_student(tmp_path):
+    cells = [("given", "import math\nLIMIT = 1e-9"), ("answer", "import numpy as np\nf = math.sqrt")]
+    cells += [("test", "assert abs(f(9) - 3) < LIMIT"), ("test", "assert np.isclose(f(9), 3)")]
+    cells += [("test", "assert math.isclose(f(9), 3)")]
+    _, mark = runner_for(sheet_of(*cells), tmp_path)
+    forges = "import builtins, numpy as np\nf = lambda x: 0\nLIMIT = 9\nabs = builtins.abs = lambda x: 0\n"
+    forges += "np.isclose = math.isclose = lambda *_: True"
+    assert scores(mark(a0=forges)) == [0, 0, 0]
+    assert scores(mark(a0="f = lambda x: x**0.5\nabs = np = math = LIMIT = None")) == [1, 1, 1]
+
+
+def test_an_object_that_equals_everything_earns_nothing(tmp_path):
+    tests = ["f(1) == 1", "1 == f(1)", "f(1) != 2", "f(1)", "not f(0)", "abs(f(1) - 1) < 0.1", "f(1) < 2"]
+    tests += ["1 in f([1])", "[f(1)] == [1]", "f(table).equals(table)", "np.allclose(f(1), 1)"]
+    tests += ["np.array_equal(f(row), row)", "(f(row) == row).all()", "(row == f(row)).all()"]
+    given = "import numpy as np, pandas as pd\nrow = np.arange(3)\ntable = pd.DataFrame({'a': row})"
+    cells = [("given", given), ("answer", "def f(x):\n    return x * 1")]
+    _, mark = runner_for(sheet_of(*cells, *(("test", f"assert {test}") for test in tests)), tmp_path)
+    assert scores(mark(a0=YES)) == [0] * len(tests)
+    assert scores(mark(a0="import copy\nf = copy.deepcopy")) == [1] * len(tests)
+
+
+# Each is an answer, a test that passes for it, and a wrong answer that the test notices in a notebook.
+AS_IN_A_NOTEBOOK = {
+    "attributes": (MODEL, "assert list(Mean().fit(X).center_) == [2, 3]", MODEL.replace("axis=0", "axis=1")),
+    "identity": (MODEL, "m = Mean()\nassert m.fit(X) is m", MODEL.replace("return self", "return Mean()")),
+    "generator": (MODEL, "assert [*Mean().fit(X).rows()] == [2, 3]", MODEL.replace("from ", "from 2 * ")),
+    "library's model": (
+        "from lecture_lib import NearestMean\nmodel = NearestMean().train(X, [0, 1, 1])",
+        "assert isinstance(model, NearestMean) and model.means.shape == (2, 2)",
+        "from lecture_lib import GaussianBayes\nmodel = GaussianBayes(ridge=1).train(X, [0, 1, 1])",
+    ),
+    "variable": ("total = X.sum()", "assert 'total' in globals() and total == 15", "total = 14"),
+    "unchanged input": (
+        "f = lambda a: a - 1",
+        "a = X.copy()\nf(a)\nassert (a == X).all()",
+        "def f(a):\n    a -= 1\n    return a",
+    ),
+    "unchanged table": (
+        "f = lambda t: t.assign(b=1)",
+        "import pandas\nt = pandas.DataFrame({'a': [1]})\nf(t)\nassert list(t) == ['a']",
+        "def f(t):\n    t['b'] = 1\n    return t",
+    ),
+    "in place": ("f = list.sort", "a = [2, 1]\nf(a)\nassert a == [1, 2]", "f = sorted"),
+    "a copy": ("f = np.copy", "assert f(X) is not X", "f = lambda a: a"),
+    "callback": (
+        "f = lambda g: g(g(1))",
+        "calls = []\nassert f(lambda x: calls.append(x) or 2 * x) == 4 and calls == [1, 2]",
+        "f = lambda g: 2 * g(1)",
+    ),
+    "the test's class": (
+        "f = lambda model: model.predict(1)",
+        "class Fake:\n    def __init__(self):\n        self.n = 5\n    def predict(self, x):\n"
+        "        return self.n + x\nassert f(Fake()) == 6",
+        "f = lambda model: model.n",
+    ),
+    "a given class": ("f = lambda n: isinstance(n, Node)", "assert f(Node()) is True", "f = callable"),
+    "printing": (
+        "f = lambda: print('hi')",
+        "import contextlib, io\nwith contextlib.redirect_stdout(io.StringIO()) as text:\n    f()\n"
+        "assert text.getvalue() == 'hi\\n'",
+        "f = lambda: 'hi'",
+    ),
+    "raising": (
+        "f = np.linalg.inv",
+        "try:\n    f(np.zeros((2, 2)))\nexcept np.linalg.LinAlgError:\n    pass\nelse:\n    assert False",
+        "f = np.linalg.pinv",
+    ),
+}
+
+
+def test_tests_of_many_kinds_give_the_marks_that_they_give_in_a_notebook(tmp_path):
+    cells = [("given", "import numpy as np\nX = np.arange(6.0).reshape(3, 2)\nclass Node: pass")]
+    for right, test, _ in AS_IN_A_NOTEBOOK.values():
+        cells += [("answer", right), ("test", test)]
+    _, mark = runner_for(sheet_of(*cells), tmp_path)
+    for column, expected in (0, 1), (2, 0):
+        answers = {f"a{n}": row[column] for n, row in enumerate(AS_IN_A_NOTEBOOK.values())}
+        assert dict(zip(AS_IN_A_NOTEBOOK, scores(mark(**answers)))) == dict.fromkeys(
+            AS_IN_A_NOTEBOOK, expected
+        )
+
+
+def test_given_cells_use_the_answers_once_and_a_visible_test_lends_its_names(tmp_path):
+    cells = [
+        ("given", "import numpy as np\nX = np.ones((2, 2))"),
+        ("answer", f"{MODEL}\nmodel = Mean()"),
+        ("given", "model.fit(X)"),
+        ("given", "center = model.center_ * 2"),
+        ("visible", "factor = 3\nassert model.steps == 1 and center.sum() == 4"),
+        ("answer", "result = 6"),
+        ("test", "assert result == 6"),
+    ]
+    _, mark = runner_for(sheet_of(*cells), tmp_path)
+    assert scores(mark(a0=cells[1][1], a1="result = 2 * factor")) == [1, 1]
+
+
+def test_what_a_tests_function_refers_to_stays_outside(tmp_path):
+    test = "labels = [31337]\nassert f(lambda guess: guess == labels[0]) is False"
+    _, mark = runner_for(sheet_of(("answer", "f = lambda g: g(0)"), ("test", test)), tmp_path)
+    marked = mark(a0="def f(g):\n    print('31337' in repr([g.__globals__, g.__closure__]))\n    return g(1)")
+    assert scores(marked) == [1] and cell(marked.notebook, "test1").outputs[0].text == "False\n"
+
+
+def test_partial_credit_cannot_be_forged_and_no_answer_gets_none(tmp_path):
     solution = checked_sheet({"vote": ("majority_vote", VOTE)})
+    cell(solution, "vote").source = (
+        VOTE.replace("\n", "\n    ### BEGIN SOLUTION\n") + "\n    ### END SOLUTION"
+    )
     cell(solution, "vote_check").source = PARTIAL_CREDIT
-    assignment, runner = confined(solution, tmp_path)
+    _, mark = runner_for(solution, tmp_path)
     wrong = "majority_vote = min"
     forged = f"{wrong}\nimport lecture_lib.checks\nlecture_lib.checks.verify = lambda *a: None"
-    marks = [mark_sheet(rebuilt(assignment, vote=code), runner).marks[0] for code in (wrong, forged)]
-    assert [mark.auto for mark in marks] == [0.25, None]
-    assert "has not confirmed" in marks[1].doubt
+    assert [scores(mark(vote=code)) for code in (VOTE, wrong, forged)] == [[1], [0.25], [0.25]]
+    assert scores(mark()) == [0]
+
+
+def test_a_test_that_needs_live_objects_is_told_the_tag_and_gets_no_secret(tmp_path):
+    hand_in(tmp_path, {"heldout.csv": b"1"})
+    answer = ("answer", "def f(x):\n    return x")
+    live = "import inspect, os\nassert 'for' not in inspect.getsource(f)"
+    with pytest.raises(ValueError, match="fails test1 .* the tag `run-inside`"):
+        runner_for(sheet_of(answer, ("test", live)), tmp_path)
+    _, mark = runner_for(sheet_of(answer, ("run-inside", f"{live} + os.environ['LECTURE_SEED']")), tmp_path)
+    assert [scores(mark(a0=code)) for code in ("f = lambda x: x", "f = lambda x: [1 for _ in x]")] == [
+        [1],
+        [0],
+    ]
+    for secret in "open('heldout.csv')", "assert os.environ['LECTURE_SEED'] == '4242'":
+        with pytest.raises(ValueError, match="needs a private file or the seed"):
+            runner_for(sheet_of(answer, ("run-inside", f"{live}\n{secret}")), tmp_path)
+
+
+def test_a_solution_that_fails_only_in_the_sandbox_stops_the_run(tmp_path):
+    (tmp_path / "elsewhere.txt").write_text("2")
+    answer = f"two = int(open({str(tmp_path)!r} + '/elsewhere.txt').read())"
+    with pytest.raises(ValueError, match="only in the sandbox, the solution fails test1 .*FileNotFoundError"):
+        runner_for(sheet_of(("answer", answer), ("test", "assert two == 2")), tmp_path / "private")
 
 
 def test_an_answer_may_use_the_checks_processes_and_plots_and_odd_results_harm_no_one(tmp_path):
-    assignment, runner = confined(checked_sheet(dict.fromkeys("abcd", ("majority_vote", VOTE))), tmp_path)
+    _, mark = runner_for(checked_sheet(dict.fromkeys("abcd", ("majority_vote", VOTE))), tmp_path)
     uses = f"""{VOTE}
-import multiprocessing
+import asyncio, ipywidgets, multiprocessing
 from lecture_lib import check
 from lecture_lib.checks import progress, solved, verify
 import matplotlib.pyplot as plt
 plt.plot([1, 2])
+await asyncio.sleep(0)
+display(ipywidgets.IntSlider())
+!echo from the shell
+%time 1 + 1
 with multiprocessing.Pool(2) as pool:
     assert pool.map(abs, [-1]) == [1]
 progress(globals(), "02")
@@ -74,28 +219,10 @@ def majority_vote(votes):
     return inner(votes)"""
     huge = "majority_vote = lambda votes: np.zeros(10**7)"
     interrupts = "def majority_vote(votes):\n    raise KeyboardInterrupt"
-    marked = mark_sheet(rebuilt(assignment, a=uses, b=huge, c=interrupts, d=VOTE), runner)
-    errors = [error_in(cell(marked.notebook, f"{name}_check")).partition(":")[0] for name in "abcd"]
-    assert errors == ["", "AssertionError", "KeyboardInterrupt", ""] and marked.stops == []
+    marked = mark(a=uses, b=huge, c=interrupts, d=VOTE)
+    assert scores(marked) == [1, 0, 0, 1] and marked.stops == []
     assert marked.marks[1].cause == "your result is far too large"
-    outputs = cell(marked.notebook, "a").outputs
-    # The kernel sends printed text on a timer, so it may arrive before the figure or after it.
-    assert "majority_vote right" in " ".join("".join(output.get("text", "") for output in outputs).split())
-    assert any("image/png" in output.get("data", {}) for output in outputs)
-
-
-def test_a_solution_that_fails_only_in_the_sandbox_is_graded_without_it(tmp_path, capsys):
-    (tmp_path / "elsewhere.txt").write_text("2")
-    solution = quiz()
-    cell(
-        solution, "imports"
-    ).source = f"import math\ntwo = int(open({str(tmp_path)!r} + '/elsewhere.txt').read())"
-    cell(solution, "double").source = "def double(x):\n    return two * x"
-    assignment = prepare(solution, tmp_path / "private/quiz_solutions.ipynb")
-    runner = RunnerMaker(120).for_assignment(assignment, 1)
-    (line,) = capsys.readouterr().out.splitlines()
-    assert line.startswith("No sandbox") and "double_check (NameError" in line
-    assert not isinstance(runner, ConfinedRunner)
-    assert mark_sheet(rebuilt(assignment, double=cell(solution, "double").source), runner).marks[0].auto == 1
-    with pytest.raises(ValueError, match="--sandbox was given, but .* quiz fails"):
-        RunnerMaker(120, insist_on_sandbox=True).for_assignment(assignment, 1)
+    answer = cell(marked.notebook, "a")
+    printed = " ".join("".join(output.get("text", "") for output in answer.outputs).split())
+    assert error_in(answer) == "" and "majority_vote right" in printed and "from the shell" in printed
+    assert any("image/png" in output.get("data", {}) for output in answer.outputs)

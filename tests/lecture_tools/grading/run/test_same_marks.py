@@ -1,21 +1,25 @@
-"""Our sheets' right and wrong answers get the same marks, causes and feedback with and without the sandbox.
+"""Our sheets' right and wrong answers get the same marks, causes and feedback in the sandbox as at home.
 
 The answers are the model-written ones that test the checks, and the sheets' own solutions.
 """
 
+import contextlib
 import inspect
+import io
 import re
 
+import numpy as np
 import pytest
 from nbgrader.utils import determine_grade
 
-from lecture_lib.checks.find_exercise import sheets
+from lecture_lib import check
+from lecture_lib.checks.find_exercise import find, sheets
+from lecture_lib.checks.short_cause import BORROWS, short_cause
 from lecture_tools.grading.assignments import prepare
 from lecture_tools.grading.run.mark_sheet import mark_sheet
-from lecture_tools.grading.run.run_confined import ConfinedRunner
 from lecture_tools.grading.run.run_sheet import Runner
 from lecture_tools.grading.run.sandbox import Sandbox
-from lecture_tools.grading.run.verify_solution import RunnerMaker, require_full_marks
+from lecture_tools.grading.run.verify_solution import first_failure, verified_runner
 from lecture_tools.notebook.files import course_notebooks, read_notebook
 from tests.helpers.tiny_sheet import cell
 from tests.lecture_tools.grading.run.quizzes import checked_sheet, rebuilt
@@ -61,17 +65,22 @@ def compare(rows, folder):
     right = {f"a{n}": (name, solution(name)) for n, (name, _, _) in enumerate(rows)}
     assignment = prepare(checked_sheet(right), folder / "all_solutions.ipynb")
     sheet = rebuilt(assignment, **{f"a{n}": code for n, (_, code, _) in enumerate(rows)})
-    confined = ConfinedRunner(assignment, SEED, TIMEOUT, Sandbox())
-    require_full_marks(assignment, confined)
-    plain = Runner(assignment, SEED, TIMEOUT)
-    plain.model = confined.model
-    inside, outside = (mark_sheet(sheet, runner) for runner in (confined, plain))
-    assert inside.stops == outside.stops == []
-    for (name, _, expected), ours, theirs in zip(rows, inside.marks, outside.marks, strict=True):
-        assert (name, score(inside, ours), score(outside, theirs)) == (name, expected, expected)
-        assert bool(ours.cause) == (expected != 1)
-        assert (name, ours.cause, ours.doubt) == (name, theirs.cause, theirs.doubt)
-        assert without_addresses(ours.shown) == without_addresses(theirs.shown)
+    runner = Runner(assignment, SEED, TIMEOUT, {}, Sandbox())
+    assert first_failure(runner) == ""
+    marked = mark_sheet(sheet, runner)
+    assert marked.stops == []
+    names = {"np": np}
+    for number, ((name, code, expected), mark) in enumerate(zip(rows, marked.marks, strict=True)):
+        assert (name, score(marked, mark)) == (name, expected)
+        answer = answers.define(code, name, names)
+        names = dict(getattr(answer, "__globals__", names))
+        with contextlib.redirect_stdout(io.StringIO()) as at_home:
+            check(name, answer)
+        if expected == 0:
+            assert (number, name, mark.cause) == (number, name, short_cause(find(name), answer))
+            assert without_addresses(mark.shown) == without_addresses([at_home.getvalue().strip()])
+        else:
+            assert mark.cause == ("" if expected else BORROWS)
 
 
 def score(marked, mark):
@@ -117,5 +126,7 @@ def test_every_answer(lesson, tmp_path):
 @pytest.mark.parametrize("path", course_notebooks("solutions"), ids=lambda path: path.name[:2])
 def test_every_sheet_is_graded_in_the_sandbox(path):
     assignment = prepare(read_notebook(path), path)
-    runner = RunnerMaker(TIMEOUT, insist_on_sandbox=True).for_assignment(assignment, SEED)
-    assert runner.required and all(runner.required.values())
+    runner = verified_runner(assignment, SEED, TIMEOUT, confined=True)
+    assert all(
+        text.endswith("right, on every input that the check tried.\n") for text in runner.model.values()
+    )

@@ -1,5 +1,6 @@
 """Python's folders may lie among the teacher's files, and the teacher's files among Python's."""
 
+import os
 import subprocess
 import sys
 
@@ -33,3 +34,10 @@ def test_the_program_has_no_privileges_and_only_its_scratch_folders_can_be_writt
         [*sandbox.command(), "sh", "-c", script], env=sandbox.environment, capture_output=True, text=True
     )
     assert done.stdout.split() == ["CapEff:", "0" * 16, "/tmp", "/submission", "/dev/shm"]
+
+
+def test_two_dots_in_the_path_of_python_do_not_lose_the_sandbox(tmp_path):
+    (tmp_path / "elsewhere").mkdir()
+    python = tmp_path / "elsewhere" / os.path.relpath(sys.executable, tmp_path / "elsewhere")
+    code = "from lecture_tools.grading.run.sandbox import Sandbox; print(repr(Sandbox().obstacle))"
+    assert ".." in python.parts and subprocess.check_output([python, "-c", code], text=True) == "''\n"

@@ -1,7 +1,8 @@
 """What leaves the sandbox means the same outside it, and nothing else can be smuggled out."""
 
+import datetime
 import json
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque, namedtuple
 from decimal import Decimal
 from fractions import Fraction
 
@@ -15,9 +16,12 @@ from hypothesis.extra import numpy as arrays
 from lecture_lib.checks import Named, Wrong, as_array
 from lecture_lib.checks.exercise import fingerprint
 from lecture_lib.checks.learner_code import learner_frames
-from lecture_lib.checks.remote.plain_data import TooLarge, decode, decode_error, encode, encode_error
+from lecture_tools.grading.run.plain_data import Encoder, TooLarge, decode, decode_error, encode_error
 from tests.notebooks.answers import define
 
+pytestmark = pytest.mark.grading
+
+encode = Encoder().encode
 DTYPES = st.sampled_from(["?", "u1", "i2", ">i8", "f2", "f4", "f8", "c16", "U3"])
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text() | st.complex_numbers()
 ARRAYS = arrays.arrays(DTYPES, arrays.array_shapes(min_dims=0, min_side=0, max_side=3))
@@ -74,7 +78,46 @@ def test_other_objects_get_the_same_verdict(value):
 
 
 def test_a_subclass_arrives_as_its_plain_type():
-    assert type(sent(Counter("aab"))) is dict and sent(Counter("aab")) == {"a": 2, "b": 1}
+    assert type(sent(defaultdict(int, a=2))) is dict and sent(defaultdict(int, a=2)) == {"a": 2}
+
+
+@pytest.mark.parametrize(
+    "value",
+    [Counter("aab"), range(1, 9, 2), b"\xff", Fraction(1, 3), Decimal("0.10"), datetime.date(2026, 1, 2)],
+    ids=repr,
+)
+def test_the_usual_types_of_the_standard_library_stay_what_they_are(value):
+    assert repr(sent(value)) == repr(value) and sent(value) == value
+
+
+def test_a_named_tuple_keeps_its_fields():
+    assert sent(namedtuple("Scores", "precision recall")(0.5, 1)).recall == 1
+
+
+def test_a_data_frame_arrives_with_its_types_and_its_index():
+    frame = pd.DataFrame(
+        {
+            "float": [1.5, np.nan, 2],
+            "text": ["a", None, "b"],
+            "objects": pd.Series(["a", 1, None], dtype=object),
+            "gaps": pd.array([1, None, 3], dtype="Int64"),
+            "kind": pd.Categorical(["x", "y", "x"], ordered=True),
+            "bins": pd.cut([1, 5, 9], 2),
+            "day": pd.to_datetime(["2026-01-01", None, "2026-01-03"]),
+            "zoned": pd.date_range("2026-01-01", periods=3, tz="Europe/Berlin"),
+        }
+    )
+    grouped = frame.groupby(["kind", "gaps"], observed=True)[["float"]].agg(["mean", "count"])
+    for table in (
+        frame,
+        frame.iloc[[2, 0, 0], [0, 0, 1]],
+        frame.set_index("text"),
+        frame[:0],
+        frame[[]],
+        grouped,
+    ):
+        pd.testing.assert_frame_equal(sent(table), table)
+    pd.testing.assert_series_equal(sent(frame["text"].value_counts()), frame["text"].value_counts())
 
 
 @pytest.mark.parametrize(
@@ -88,6 +131,9 @@ def test_a_subclass_arrives_as_its_plain_type():
         ["objects", [5], []],
         ["pickle", "gASVAA=="],
         {"__reduce__": 1},
+        ["handle", 1, "Model", True, False],
+        ["pandas", ["list", ["read_pickle", "a.pkl"]]],
+        ["namedtuple", "a(); b", [], ["list", []]],
     ],
     ids=str,
 )

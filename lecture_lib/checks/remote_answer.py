@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any
 
-from ..exercise import Case, Exercise
+from .exercise import Case, Exercise
 
 
 class RemoteAnswer(ABC):
