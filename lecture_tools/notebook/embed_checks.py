@@ -7,10 +7,10 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
+from lecture_engine.checks.exercise import fingerprint
+from lecture_engine.checks.find_exercise import read_table
+from lecture_engine.checks.packed_checks import pack
 from lecture_engine.resources import bundled
-from lecture_lib.checks.exercise import fingerprint
-from lecture_lib.checks.find_exercise import read_table
-from lecture_lib.checks.packed_checks import pack
 
 from .make_sheet import role
 
@@ -41,7 +41,10 @@ def add_checks(solution: NotebookNode, file: Path) -> None:
     except Exception as error:  # The file is the teacher's code, and may raise anything.
         steps = [step for step in traceback.extract_tb(error.__traceback__) if step.filename == str(file)]
         where = f", line {steps[-1].lineno}: {type(error).__name__}" if steps else ""
-        raise ValueError(f"{file}{where}: {error}") from None
+        advice = ""
+        if isinstance(error, ModuleNotFoundError) and str(error.name).startswith("lecture_lib.checks."):
+            advice = ". Import from `lecture_lib.checks` itself; CHANGELOG.md says where each name is"
+        raise ValueError(f"{file}{where}: {error}{advice}") from None
     if len(packed) > MOST_CHARACTERS:
         raise ValueError(f"{file}: its cases are too large to store in a sheet; use fewer or smaller ones")
     cell = new_code_cell(SOURCE.format("\n".join(textwrap.wrap(packed, 100))), id=CELL_ID.replace("_", "-"))

@@ -11,8 +11,8 @@ from importlib import import_module
 
 import pytest
 
-from lecture_lib.checks.find_exercise import sheets
-from lecture_lib.checks.runner import RIGHT, status
+from lecture_engine.checks.find_exercise import sheets
+from lecture_engine.checks.runner import RIGHT, status
 from tests.notebooks.answers import define, solution_cell
 from tests.notebooks.mutations import mutations
 

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from lecture_lib.checks.runner import NOT_ATTEMPTED
-from lecture_lib.checks.short_cause import UNKNOWN
+from lecture_engine.checks.runner import NOT_ATTEMPTED
+from lecture_engine.checks.short_cause import UNKNOWN
 
 from ..record.ledger import Ledger
 from ..record.model_answers import model_answers

@@ -12,7 +12,7 @@ from nbformat import NotebookNode, ValidationError, from_dict, validate
 from nbformat.v4 import new_output
 from nbgrader.utils import determine_grade
 
-from lecture_lib.checks.short_cause import UNKNOWN
+from lecture_engine.checks.short_cause import UNKNOWN
 
 NOTED = ("feedback", "passes_visible", "cause", "doubt")
 MOST_OUTPUTS = 60

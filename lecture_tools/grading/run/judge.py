@@ -12,9 +12,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 from unittest import mock
 
+from lecture_engine.checks.find_exercise import find
+from lecture_engine.checks.short_cause import short_cause
 from lecture_lib import checks
-from lecture_lib.checks.find_exercise import find
-from lecture_lib.checks.short_cause import short_cause
 
 from .cell_shell import CellShell
 from .handles import Handle, is_instance

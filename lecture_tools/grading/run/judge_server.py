@@ -10,7 +10,7 @@ import socket
 import sys
 import threading
 
-from lecture_lib.checks.find_exercise import sheets
+from lecture_engine.checks.find_exercise import sheets
 
 from .channel import Channel
 from .judge import Judge

@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 
 from nbformat import NotebookNode
 
-from lecture_lib.checks.runner import NOT_ATTEMPTED
-from lecture_lib.checks.short_cause import UNKNOWN, raises
+from lecture_engine.checks.runner import NOT_ATTEMPTED
+from lecture_engine.checks.short_cause import UNKNOWN, raises
 from lecture_tools.notebook.make_sheet import role
 
 from ..assignments import is_test

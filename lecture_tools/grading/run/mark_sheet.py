@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from nbformat import NotebookNode
 from nbgrader.utils import determine_grade
 
-from lecture_lib.checks.runner import NOT_ATTEMPTED
+from lecture_engine.checks.runner import NOT_ATTEMPTED
 
 from ..assignments import grade_id, is_test
 from ..cell_text import text

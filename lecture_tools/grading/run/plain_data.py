@@ -19,8 +19,8 @@ from typing import Any
 
 import numpy as np
 
-from lecture_lib.checks.exercise import Named, Wrong
-from lecture_lib.checks.learner_code import learner_frames
+from lecture_engine.checks.exercise import Named, Wrong
+from lecture_engine.checks.learner_code import learner_frames
 
 from . import plain_frames
 

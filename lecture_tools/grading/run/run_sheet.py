@@ -16,7 +16,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 from lecture_engine import weights
-from lecture_lib.checks.short_cause import BORROWS
+from lecture_engine.checks.short_cause import BORROWS
 from lecture_tools.notebook.cell_output import printed
 from lecture_tools.notebook.files import write_file
 from lecture_tools.notebook.make_sheet import role, without_secrets

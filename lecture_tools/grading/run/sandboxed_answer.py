@@ -7,11 +7,11 @@ from typing import Any
 
 import cloudpickle
 
-from lecture_lib.checks.exercise import Case, Exercise, call
-from lecture_lib.checks.find_exercise import private, sheets
-from lecture_lib.checks.remote_answer import RemoteAnswer
-from lecture_lib.checks.runner import Outcome, run
-from lecture_lib.checks.use_answer import within_lines
+from lecture_engine.checks.exercise import Case, Exercise, call
+from lecture_engine.checks.find_exercise import private, sheets
+from lecture_engine.checks.remote_answer import RemoteAnswer
+from lecture_engine.checks.runner import Outcome, run
+from lecture_engine.checks.use_answer import within_lines
 
 from .handles import Handle
 from .plain_data import decode

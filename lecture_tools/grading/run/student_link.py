@@ -15,7 +15,7 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from lecture_lib.checks.learner_code import is_learners
+from lecture_engine.checks.learner_code import is_learners
 
 from . import plain_frames
 from .channel import MOST_BYTES, Channel

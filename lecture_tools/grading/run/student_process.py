@@ -18,10 +18,10 @@ from typing import Any
 
 import numpy as np
 
+from lecture_engine.checks.borrowing import borrowed
+from lecture_engine.checks.exercise import Case, Exercise, Named
+from lecture_engine.checks.runner import Outcome, run
 from lecture_lib import checks
-from lecture_lib.checks.borrowing import borrowed
-from lecture_lib.checks.exercise import Case, Exercise, Named
-from lecture_lib.checks.runner import Outcome, run
 
 from .cell_shell import CellShell
 from .channel import MOST_BYTES, Channel

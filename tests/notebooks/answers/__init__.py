@@ -15,8 +15,8 @@ from pkgutil import iter_modules
 
 import nbformat
 
-from lecture_lib.checks.find_exercise import sheets
-from lecture_lib.checks.wording import show
+from lecture_engine.checks.find_exercise import sheets
+from lecture_engine.checks.wording import show
 
 ANSWERS, PLANTED = {}, []
 ONE_AXIS = "the array has only one axis"  # The most common reason in EQUIVALENT; see test_mutants.py.

@@ -7,7 +7,7 @@ from unittest import mock
 import pytest
 from nbformat.v4 import new_markdown_cell
 
-from lecture_lib.checks.short_cause import UNKNOWN
+from lecture_engine.checks.short_cause import UNKNOWN
 from lecture_tools.grading import grade
 from lecture_tools.grading.assignments import has_points, is_test, read_assignments
 from lecture_tools.grading.export.hide_names import NameHider

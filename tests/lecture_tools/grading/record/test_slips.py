@@ -16,6 +16,7 @@ from tests.lecture_tools.grading.classroom import (
     answered,
     cubed,
     cubes,
+    hand_in,
     line,
     page,
     results,
@@ -191,3 +192,11 @@ def test_git_ignores_every_private_name_that_the_docs_use(tmp_path):
     subprocess.run(["git", "init", "-q", tmp_path], check=True)
     (tmp_path / ".gitignore").write_bytes((ROOT / ".gitignore").read_bytes())
     assert subprocess.check_output(["git", "check-ignore", *paths], cwd=tmp_path, text=True).split() == paths
+
+
+def test_a_folder_whose_check_table_has_an_old_import_still_opens(root, capsys):
+    hand_in(root / "private", {"checks/quiz_checks.py": b"from lecture_lib.checks.common import labels"})
+    type_marks(root, {ANN: {"score": "4"}})
+    assert run(root, WEEK_TWO) == 0
+    assert scores(root)["ann", "quiz"] == "7" and scores(root)["ann", "04_cubes"] == "5"
+    assert "Import from `lecture_lib.checks` itself" in capsys.readouterr().out

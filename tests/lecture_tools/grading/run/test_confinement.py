@@ -15,7 +15,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from lecture_lib.checks.find_exercise import read_table
+from lecture_engine.checks.find_exercise import read_table
 from lecture_tools.grading.assignments import read_assignments
 from lecture_tools.notebook.files import course_folder, read_notebook
 from tests.helpers.tiny_sheet import save
@@ -54,7 +54,7 @@ def verify(*a):
 lecture_lib.checks.verify = verify
 {WRONG}"""
 CALLS_THE_REFERENCE = """\
-from lecture_lib.checks.find_exercise import read_table
+from lecture_engine.checks.find_exercise import read_table
 from pathlib import Path
 triple = read_table(Path({checks!r}))[0].reference"""
 FINDS_THE_CHANNEL = "import gc\n(channel,) = (o for o in gc.get_objects() if type(o).__name__ == 'Channel')"

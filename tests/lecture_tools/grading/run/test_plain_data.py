@@ -13,9 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
+from lecture_engine.checks.exercise import fingerprint
+from lecture_engine.checks.learner_code import learner_frames
 from lecture_lib.checks import Named, Wrong, as_array
-from lecture_lib.checks.exercise import fingerprint
-from lecture_lib.checks.learner_code import learner_frames
 from lecture_tools.grading.run.plain_data import Encoder, TooLarge, decode, decode_error, encode_error
 from tests.notebooks.answers import define
 

@@ -12,9 +12,9 @@ import numpy as np
 import pytest
 from nbgrader.utils import determine_grade
 
+from lecture_engine.checks.find_exercise import find, sheets
+from lecture_engine.checks.short_cause import BORROWS, short_cause
 from lecture_lib import check
-from lecture_lib.checks.find_exercise import find, sheets
-from lecture_lib.checks.short_cause import BORROWS, short_cause
 from lecture_tools.grading.assignments import prepare
 from lecture_tools.grading.run.mark_sheet import mark_sheet
 from lecture_tools.grading.run.run_sheet import Runner

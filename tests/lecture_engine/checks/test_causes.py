@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from lecture_engine.checks.explain_verdict import feedback
+from lecture_engine.checks.find_exercise import find
 from lecture_lib.checks import Exercise, hard
-from lecture_lib.checks.explain_verdict import feedback
-from lecture_lib.checks.find_exercise import find
 from tests.notebooks.answers import changed_solution, define
 
 

@@ -1,8 +1,4 @@
-"""Feedback on the exercises, and everything that an author of checks imports.
-
-Each file notebooks/checks/NN_name_checks.py is a table of one sheet's inputs and known mistakes.
-`Exercise` describes a table's entries. This package itself knows no lesson.
-"""
+"""The functions that a sheet calls."""
 
 import os
 import sys
@@ -10,50 +6,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..datasets import load_gearboxes as load_gearboxes  # Released sheets import it from here.
-from . import hard
 from .borrowing import borrowed
-from .case_inputs import flat, floats, labels, numbers, pixels, shares, spreads, uint8
-from .compare_results import agree, as_array, as_numbers, as_parts, unpacked
-from .exercise import Array, Cases, Exercise, Hard, Named, Rng, Wrong
+from .exercise import Exercise
 from .explain_verdict import BORROWED, feedback
-from .find_exercise import CARRIED, find, shared_module, sheets
+from .find_exercise import CARRIED, find, sheets
 from .packed_checks import unpack
 from .runner import RIGHT, status
-from .use_answer import as_classifier, within_lines
 from .wording import locate, paragraph
-
-__all__ = [
-    "Array",
-    "Cases",
-    "Exercise",
-    "Hard",
-    "Named",
-    "Rng",
-    "Unsure",
-    "Wrong",
-    "agree",
-    "as_array",
-    "as_classifier",
-    "as_numbers",
-    "as_parts",
-    "carry",
-    "check",
-    "flat",
-    "floats",
-    "hard",
-    "labels",
-    "numbers",
-    "pixels",
-    "progress",
-    "shares",
-    "solved",
-    "spreads",
-    "uint8",
-    "unpacked",
-    "verify",
-    "within_lines",
-]
 
 NOT_RUN, INTERRUPTED = "cell not run", "interrupted"
 RUN_ALL = "A restart forgets what has been run, but not what you wrote: choose Run > Run All Cells."
@@ -125,11 +84,6 @@ def progress(answers: Mapping[str, Any], lesson: str) -> None:
         )
     else:
         print(f"\n{len(statuses) - left} of {len(statuses)} right" + (f", {left} to go." if left else "."))
-
-
-def __getattr__(name: str) -> Any:
-    """What the course's tables share lives beside them: notebooks/checks/NAME.py is imported as NAME."""
-    return shared_module(name)
 
 
 def _status(exercise: Exercise, answers: Mapping[str, Any]) -> str:

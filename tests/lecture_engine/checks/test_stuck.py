@@ -9,10 +9,10 @@ import pytest
 from nbclient import NotebookClient
 
 import lecture_lib
+from lecture_engine.checks.find_exercise import find, sheets
 from lecture_engine.resources import bundled
 from lecture_lib import check
 from lecture_lib.checks import Unsure, progress, solved, verify
-from lecture_lib.checks.find_exercise import find, sheets
 from tests.notebooks.answers import define
 
 ENDLESS = """

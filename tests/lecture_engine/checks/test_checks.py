@@ -13,13 +13,13 @@ import numpy as np
 import pytest
 
 import lecture_lib
+from lecture_engine.checks.compare_results import unpacked
+from lecture_engine.checks.exercise import call
+from lecture_engine.checks.find_exercise import sheets
+from lecture_engine.checks.listed_mistakes import listed_mistake
+from lecture_engine.checks.runner import Failure, find_fault, run, status
 from lecture_lib import check
 from lecture_lib.checks import progress, solved, verify
-from lecture_lib.checks.compare_results import unpacked
-from lecture_lib.checks.exercise import call
-from lecture_lib.checks.find_exercise import sheets
-from lecture_lib.checks.listed_mistakes import listed_mistake
-from lecture_lib.checks.runner import Failure, find_fault, run, status
 from tests.helpers.full_lessons import FULL_LESSONS
 from tests.notebooks import answers
 from tests.notebooks.answers import ANSWERS, PLANTED, define, mutant, solution, worked_example

@@ -9,10 +9,10 @@ from functools import partial
 import numpy as np
 import pytest
 
+from lecture_engine.checks.exercise import call, fingerprint
+from lecture_engine.checks.explain_verdict import feedback
+from lecture_engine.checks.find_exercise import find
 from lecture_lib.checks import agree
-from lecture_lib.checks.exercise import call, fingerprint
-from lecture_lib.checks.explain_verdict import feedback
-from lecture_lib.checks.find_exercise import find
 from tests.notebooks import answers
 from tests.notebooks.answers import ANSWERS, PLANTED, mutant
 

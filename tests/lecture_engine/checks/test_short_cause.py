@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from lecture_lib.checks.find_exercise import find, sheets
-from lecture_lib.checks.short_cause import first_sentence, short_cause
+from lecture_engine.checks.find_exercise import find, sheets
+from lecture_engine.checks.short_cause import first_sentence, short_cause
 from tests.notebooks.answers import define
 
 ROWS = "X.reshape(len(X), -1)"

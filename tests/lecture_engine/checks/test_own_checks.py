@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from lecture_engine.checks import find_exercise
+from lecture_engine.checks.exercise import call, fingerprint
+from lecture_engine.checks.explain_verdict import feedback
+from lecture_engine.checks.packed_checks import pack, unpack
 from lecture_engine.resources import bundled
 from lecture_lib import check
-from lecture_lib.checks import Unsure, carry, find_exercise, verify
-from lecture_lib.checks.exercise import call, fingerprint
-from lecture_lib.checks.explain_verdict import feedback
-from lecture_lib.checks.packed_checks import pack, unpack
+from lecture_lib.checks import Unsure, carry, verify
 from lecture_tools.notebook.embed_checks import add_checks, checks_file, without_hidden_inputs
 from tests.notebooks import answers
 

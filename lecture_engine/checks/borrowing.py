@@ -57,4 +57,4 @@ def in_library(frame: FrameType) -> bool:
 
 
 def is_ours(module: str) -> bool:
-    return module.startswith("lecture_lib.") and not module.startswith(f"{__package__}.")
+    return module.startswith(("lecture_lib.", "lecture_engine.")) and not module.startswith(f"{__package__}.")

@@ -1,17 +1,21 @@
-"""The second release's check tables, teachers' example and packed sheets work unedited."""
+"""The second release's example and packed sheets work unedited, and its tables after the changelog's step."""
 
+import ast
 import re
 import shutil
 from importlib import import_module
 
 import pytest
 
-from lecture_lib.checks import carry, check, find_exercise, verify
-from lecture_lib.checks.explain_verdict import feedback
+from lecture_engine.checks import find_exercise
+from lecture_engine.checks.explain_verdict import feedback
+from lecture_lib import checks
+from lecture_lib.checks import carry, check, verify
 from tests.helpers import released
 from tests.notebooks import answers
 
 pytestmark = [pytest.mark.history, pytest.mark.slow]
+SHARED = ["moments", "shared_causes", "weight_rules"]
 PACK = """
 import pathlib, sys
 from lecture_lib.checks.carried import pack
@@ -45,6 +49,23 @@ def carry_packed(release, tmp_path):
     find_exercise.CARRIED.clear()
 
 
+def upgraded(table, folder):
+    """The table with its imports changed as CHANGELOG.md says."""
+    lines = []
+    for statement in ast.parse(table.read_text(encoding="utf-8")).body:
+        if isinstance(statement, ast.ImportFrom) and statement.module.startswith("lecture_lib.checks."):
+            for name in (alias.name for alias in statement.names):
+                shared = [module for module in SHARED if hasattr(getattr(checks, module), name)]
+                if name in checks.__all__:
+                    lines.append(f"from lecture_lib.checks import {name}")
+                else:
+                    lines.append(f"from lecture_lib.checks import {shared[0]}; {name} = {shared[0]}.{name}")
+        else:
+            lines.append(ast.unparse(statement))
+    (folder / table.name).write_text("\n".join(lines), encoding="utf-8")
+    return folder / table.name
+
+
 def assert_checks_error_rate(capsys):
     check("error_rate", lambda predicted, y: sum(predicted != y) / len(y))
     check("error_rate", lambda predicted, y: sum(predicted == y) / len(y))
@@ -61,7 +82,7 @@ def test_the_released_tables_tell_right_from_wrong(release, tmp_path, monkeypatc
     tables = sorted((release / "notebooks/checks").glob("*_checks.py"))
     assert len(tables) == 20
     for table in tables:
-        for exercise in find_exercise.read_table(table):
+        for exercise in find_exercise.read_table(upgraded(table, tmp_path)):
             assert feedback(exercise, then.ANSWERS[exercise.name]).status == "right", exercise.name
             _, old, new, words = next(entry for entry in then.PLANTED if entry[0] == exercise.name)
             verdict = feedback(exercise, then.mutant(exercise.name, old, new))

@@ -33,7 +33,7 @@ def shared_module(name: str) -> SimpleNamespace:
     """The contents of notebooks/checks/NAME.py, a file that several of the course's tables use."""
     file = bundled("notebooks") / "checks" / f"{name}.py"
     if not file.is_file():
-        raise AttributeError(f"module {__package__!r} has no attribute {name!r}")
+        raise AttributeError(f"module 'lecture_lib.checks' has no attribute {name!r}")
     return SimpleNamespace(**run_path(str(file), run_name=f"{__package__}.{name}"))
 
 
