@@ -6,8 +6,9 @@ import io
 
 from PIL import Image, ImageOps
 
+from lecture_engine.markdown_to_html import Formula, mathml, paragraphs, phrase
+
 from .description import Part, Problem
-from .markdown_to_html import Formula, mathml, paragraphs, phrase
 
 
 def png(problem: Problem) -> bytes:

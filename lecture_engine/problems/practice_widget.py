@@ -6,11 +6,12 @@ from urllib.parse import quote
 
 import ipywidgets
 
+from lecture_engine.markdown_to_html import phrase
+
 from . import fragments
 from .catalog import course_kinds, lesson_notebook, select
 from .description import Choice, Problem
 from .drawing import Kind
-from .markdown_to_html import phrase
 from .session import Session, Verdict, judge_choice, judge_number
 
 ADVICE = "choose Run ▸ Run All Cells."

@@ -6,9 +6,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from lecture_engine.markdown_to_html import phrase
+
 from .description import Choice, Number, Problem
 from .drawing import Kind
-from .markdown_to_html import phrase
 from .typed_answer import read_number
 
 RETURNS_AFTER = 2  # A kind that went wrong comes back after so many other problems.

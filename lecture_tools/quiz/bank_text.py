@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from lecture_engine.markdown_to_html import mathjax, paragraphs, phrase
 from lecture_engine.problems import fragments
 from lecture_engine.problems.description import Part
-from lecture_engine.problems.markdown_to_html import mathjax, paragraphs, phrase
 from lecture_lib.problems import Choice, Problem
 
 from .templating import fill

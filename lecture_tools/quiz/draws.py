@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from lecture_engine.markdown_to_html import paragraphs
 from lecture_engine.problems import fragments
 from lecture_engine.problems.drawing import describe
-from lecture_engine.problems.markdown_to_html import paragraphs
 from lecture_lib.problems import Kind, Problem
 
 BANK_SIZE = 30

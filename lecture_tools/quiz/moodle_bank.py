@@ -5,9 +5,9 @@ import html
 import re
 from typing import Any, NamedTuple
 
+from lecture_engine.markdown_to_html import mathjax, phrase
 from lecture_engine.problems import fragments
 from lecture_engine.problems.description import Part
-from lecture_engine.problems.markdown_to_html import mathjax, phrase
 from lecture_lib.problems import Choice, Kind
 
 from . import bank_text

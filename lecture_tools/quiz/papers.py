@@ -4,9 +4,9 @@ import base64
 import hashlib
 from string import ascii_uppercase
 
+from lecture_engine.markdown_to_html import phrase
 from lecture_engine.problems import fragments
 from lecture_engine.problems.description import Part
-from lecture_engine.problems.markdown_to_html import phrase
 from lecture_lib.problems import Number, num
 
 from .draws import Draw, Draws

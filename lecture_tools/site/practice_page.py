@@ -9,9 +9,9 @@ from typing import Any
 from docutils.nodes import make_id
 from nbformat import NotebookNode
 
+from lecture_engine.markdown_to_html import mathjax, phrase
 from lecture_engine.problems import fragments, session, typed_answer
 from lecture_engine.problems.catalog import course_kinds, lesson_notebook
-from lecture_engine.problems.markdown_to_html import mathjax, phrase
 from lecture_lib.problems import Choice, Kind, Problem
 
 from ..notebook import files

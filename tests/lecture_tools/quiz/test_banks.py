@@ -2,8 +2,8 @@
 
 import pytest
 
+from lecture_engine.markdown_to_html import mathjax, paragraphs, phrase
 from lecture_engine.problems.catalog import course_kinds, select
-from lecture_engine.problems.markdown_to_html import mathjax, paragraphs, phrase
 from lecture_lib.problems import Choice
 from lecture_tools.cli import main
 from lecture_tools.quiz import draws

@@ -9,7 +9,7 @@ from itertools import combinations
 
 import pytest
 
-from lecture_engine.problems import markdown_to_html
+from lecture_engine import markdown_to_html
 from lecture_engine.problems.catalog import course_kinds, lesson_notebook
 from lecture_engine.problems.description import KEEP_DIGITS
 from lecture_lib.problems import Choice, Number
