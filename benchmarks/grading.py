@@ -1,8 +1,8 @@
-"""Time `lecture grade` on a class that hands in one of the course's sheets.
+"""Time `lecture grade` on a class that hands in one of the course's sheets, beside `nbgrader autograde`.
 
-Usage: python benchmarks/grading.py [--students 200] [--lesson 02] [--anywhere]
-It needs the grading extra, and the sandbox unless --anywhere is given. Each student solves a random four
-fifths of the exercises. Half of the other answers are left blank, and half return a wrong result.
+Usage: python benchmarks/grading.py [--students 200] [--lesson 02] [--sample 30]
+It needs the grading extra and the sandbox. Each student solves a random four fifths of the exercises.
+Half of the other answers are left blank, and half return a wrong result.
 """
 
 import argparse
@@ -10,16 +10,18 @@ import copy
 import csv
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 import zipfile
 from pathlib import Path
+from typing import Any
 
 import nbformat
 
-from lecture_tools.notebook.files import course_notebooks, read_notebook
+from lecture_tools.notebook.files import course_notebooks, read_notebook, write_file
 from lecture_tools.notebook.make_sheet import make_sheet, role
 
 
@@ -44,27 +46,58 @@ def write_class(archive: Path, path: Path, students: int) -> dict[str, float]:
     return deserved
 
 
+def time_nbgrader(archive: Path, out: Path, deserved: dict[str, float], students: int) -> float:
+    """The seconds that `nbgrader autograde` takes for the first students, with the same tests."""
+    course = out.with_name(f"nbgrader{students}")
+    shutil.copytree(out / "course", course, ignore=shutil.ignore_patterns("submitted", "autograded", "*.db"))
+    (sheet,) = (path.name for path in (course / "source").iterdir())
+    with zipfile.ZipFile(archive) as download:
+        for name, student in zip(download.namelist()[:students], deserved, strict=False):
+            write_file(
+                course / "submitted" / student / sheet / f"{sheet}_exercises.ipynb", download.read(name)
+            )
+    quiet: dict[str, Any] = {"cwd": course, "check": True, "capture_output": True}
+    quiet["env"] = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    subprocess.run([sys.executable, "-m", "nbgrader", "generate_assignment", sheet, "--force"], **quiet)
+    started = time.perf_counter()
+    subprocess.run([sys.executable, "-m", "nbgrader", "autograde", sheet], **quiet)
+    seconds = time.perf_counter() - started
+    subprocess.run([sys.executable, "-m", "nbgrader", "export"], **quiet)
+    if scores_in(course / "grades.csv", "student_id") != dict(list(deserved.items())[:students]):
+        sys.exit("nbgrader's marks are not the expected ones.")
+    return seconds
+
+
+def scores_in(table: Path, name_column: str) -> dict[str, float]:
+    with table.open(encoding="utf-8-sig", newline="") as file:
+        return {row[name_column]: float(row["score"]) for row in csv.DictReader(file)}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=200)
     parser.add_argument("--lesson", default="02")
-    parser.add_argument("--anywhere", action="store_true", help="go on even if there is no sandbox")
+    parser.add_argument("--sample", type=int, default=30, help="how many nbgrader gets; 0 leaves it out")
     options = parser.parse_args()
     (path,) = (path for path in course_notebooks("solutions") if path.name.startswith(options.lesson))
     with tempfile.TemporaryDirectory() as folder:
         archive, out = Path(folder, "submissions.zip"), Path(folder, "out")
         deserved = write_class(archive, path, options.students)
         command = [sys.executable, "-m", "lecture_tools", "grade", str(archive), "--out", str(out)]
-        if not options.anywhere:
-            command.append("--sandbox")
+        times = []
         for label in "graded", "graded again, unchanged,":
             started = time.perf_counter()
             subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-            seconds = time.perf_counter() - started
-            with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
-                if {row["student"]: float(row["score"]) for row in csv.DictReader(file)} != deserved:
-                    sys.exit("The marks are not the expected ones.")
-            print(f"{options.students} submissions {label} in {seconds:.0f} s on {os.cpu_count()} cores")
+            times.append(time.perf_counter() - started)
+            if scores_in(out / "grades.csv", "student") != deserved:
+                sys.exit("The marks are not the expected ones.")
+            print(f"{options.students} submissions {label} in {times[-1]:.1f} s on {os.cpu_count()} cores")
+        if options.sample > 1:
+            # Its time to start is measured apart, so that it is not multiplied with the class.
+            one, sample = (time_nbgrader(archive, out, deserved, count) for count in (1, options.sample))
+            whole = one + (sample - one) * (options.students - 1) / (options.sample - 1)
+            print(f"nbgrader: {sample:.1f} s for {options.sample}, so {whole:.0f} s for {options.students}")
+            print(f"We are {whole / times[0]:.1f} times as fast.")
 
 
 if __name__ == "__main__":

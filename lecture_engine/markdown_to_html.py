@@ -1,15 +1,21 @@
-"""A problem's Markdown as HTML. Whatever looks like HTML in a text stays text."""
+"""Markdown as HTML, for problems and for grading. Whatever looks like HTML in a text stays text."""
 
 import html
+import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from math_core import LatexError, LatexToMathML
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 Formula = Callable[[str, bool], str]  # From LaTeX, and whether it has a line of its own, to HTML.
+Pictures = dict[str, dict[str, str]]  # A notebook cell's attachments.
+TIMES_OR_POWER = re.compile(r"(?<=[\w)\]])\*\*?(?=[\w(\[-])")
+ENVIRONMENT = re.compile(r"\\begin\{([a-z]+\*?)\}.*?\\end\{\1\}", re.DOTALL)
+EMBEDDED_PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,")  # This is how Colab stores one.
 PUNCTUATION = (".", ",", ":", ";", "?")
 _MATHML = LatexToMathML(xml_namespace=True, fancy_error=False)
 
@@ -41,15 +47,29 @@ def phrase(text: str, formula: Formula = mathml) -> str:
     return _parser(formula).renderInline(" ".join(text.split()))
 
 
+def notebook_cell(text: str, formula: Formula, pictures: Pictures) -> str:
+    """A text cell as Jupyter shows it, but with no picture from outside the notebook."""
+    return _parser(formula, for_notebook=True).render(text, {"pictures": pictures})
+
+
 @cache
-def _parser(formula: Formula) -> MarkdownIt:
+def _parser(formula: Formula, for_notebook: bool = False) -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-    # What is left out here would swallow a <, >, # or & that the author meant as text.
-    parser.disable(["heading", "lheading", "blockquote", "entity", "autolink", "image", "reference"])
-    # With these options, "$5 or $6" is no formula.
+    parser.inline.ruler.before("emphasis", "operator", _keep_operator)
+    # With no digit beside a dollar sign, "$5 or $6" is no formula.
     parser.use(
-        dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
+        dollarmath_plugin,
+        allow_labels=False,
+        allow_space=for_notebook,
+        allow_digits=False,
+        double_inline=True,
     )
+    if for_notebook:
+        parser.enable("strikethrough")
+        parser.inline.ruler.before("escape", "environment", _read_environment)
+        parser.add_render_rule("image", _render_picture)
+    else:  # What is left out here would swallow a <, >, # or & that a problem's author meant as text.
+        parser.disable(["heading", "lheading", "blockquote", "entity", "autolink", "image", "reference"])
 
     def render(_renderer: Any, tokens: Any, index: int, *_rest: Any) -> str:
         token = tokens[index]
@@ -66,3 +86,35 @@ def _parser(formula: Formula) -> MarkdownIt:
     for rule in ("math_inline", "math_inline_double", "math_block"):
         parser.add_render_rule(rule, render)
     return parser
+
+
+def _keep_operator(state: Any, silent: bool) -> bool:
+    """A rule for the parser: the stars in 2*x*y and x**2 + y**2 are no emphasis."""
+    stars = TIMES_OR_POWER.match(state.src, state.pos)
+    if stars is None:
+        return False
+    if not silent:
+        state.pending += stars[0]
+    state.pos = stars.end()
+    return True
+
+
+def _read_environment(state: Any, silent: bool) -> bool:
+    """A rule for the parser: as in Jupyter, \\begin{...} starts a formula that needs no dollar signs."""
+    found = ENVIRONMENT.match(state.src, state.pos, state.posMax)
+    if found is None:
+        return False
+    if not silent:
+        state.push("math_inline_double", "math", 0).content = found[0]
+    state.pos = found.end()
+    return True
+
+
+def _render_picture(_renderer: Any, tokens: Any, index: int, _options: Any, given: dict[str, Any]) -> str:
+    address, description = tokens[index].attrs["src"], tokens[index].content
+    if attached := given["pictures"].get(unquote(address).removeprefix("attachment:")):
+        kind, data = next(iter(attached.items()))
+        address = f"data:{kind};base64,{data}"
+    elif not EMBEDDED_PICTURE.match(address):
+        return f"[a picture that is not in the notebook: {html.escape(address[:100])}]"
+    return f'<img alt="{html.escape(description)}" src="{html.escape(address)}">'

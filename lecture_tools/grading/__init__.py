@@ -6,7 +6,7 @@ a later one, and grade.py leads through them. The modules beside it serve severa
 
 import importlib.util
 
-if not all(map(importlib.util.find_spec, ["nbgrader", "math_core"])):
+if not importlib.util.find_spec("nbgrader"):
     raise ValueError(
         "this command needs the grading extra. In the course's folder, run "
         '`python -m uv run --extra grading lecture ...`, or `python -m pip install ".[grading]"`'

@@ -7,22 +7,15 @@ from collections.abc import Iterator
 from nbformat import NotebookNode
 from nbformat.v4 import new_notebook
 
+from lecture_engine.markdown_to_html import Pictures
+
 from ..record.history import summary
 from ..record.ledger import Ledger
 from ..record.rows import RecordedMark, Row, number
-from .markup import Pictures, as_typed, fenced, literal, markdown, page
+from .markup import as_typed, fenced, literal, page
 
 # A check breaks its sentences for a wide screen; here the browser does that.
 WRAPPED = re.compile(r"(?m)^(\S.{69,})\n(?=\S)")
-STYLE = """\
-h3 strong { white-space: nowrap; }
-.question { color: #555; }
-.answer, .shown, .comment { margin: 0.75rem 0; padding: 0 0.75rem; background: #f4f4f4; }
-.answer :is(h1, h2, h3) { font-size: 1rem; margin: 1rem 0; padding: 0; border: 0; }
-.shown { background: #fff6e0; }
-.shown pre { white-space: pre-wrap; }
-.comment { background: #e8f1fb; }
-"""
 
 
 def page_name(ledger: Ledger, student: str) -> str:
@@ -95,8 +88,4 @@ def text(source: str, kind: str = "text", attachments: Pictures | None = None) -
 
 
 def as_page(name: str, notebook: NotebookNode) -> bytes:
-    parts = []
-    for cell in notebook.cells:  # one by one, so that an answer's open fence cannot swallow the next mark
-        body = markdown(cell.source, cell.get("attachments"))
-        parts.append(f'<div class="{cell.metadata.tags[0]}">\n{body}</div>')
-    return page(f"Feedback for {name}", "\n".join(parts), STYLE)
+    return page("feedback.html", name=name, cells=notebook.cells)

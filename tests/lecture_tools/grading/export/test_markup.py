@@ -7,13 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lecture_engine.markdown_to_html import paragraphs
 from lecture_tools.grading.export.markup import as_typed, markdown
 
 pytestmark = pytest.mark.grading
 
 
-def shown(source):
-    return html.unescape(re.sub("<[^>]*>", "", markdown(source))).strip()
+def shown(source, render=markdown):
+    return html.unescape(re.sub("<[^>]*>", "", render(source))).strip()
 
 
 @pytest.mark.parametrize("name", ["aligned", "align", "align*", "gather", "gathered", "cases"])
@@ -39,9 +40,12 @@ def test_what_cannot_be_drawn_right_is_shown_as_its_source(latex):
     assert shown(f"$${latex}$$") == latex
 
 
-@pytest.mark.parametrize("text", ["2*x*y", "x**2 + y**2", "(a + b)*c*(d)", "a*-b*-c", "2 * x * y"])
-def test_stars_between_operands_are_no_emphasis(text):
-    assert shown(f"So {text} is **large**, *very* large.") == f"So {text} is large, very large."
+@pytest.mark.parametrize(
+    "text", ["2*x*y", "x**2 + y**2", "(a + b)*c*(d)", "a*-b*-c", "2 * x * y", "$5 or $6"]
+)
+@pytest.mark.parametrize("render", [markdown, paragraphs], ids=["feedback", "problem"])
+def test_stars_between_operands_and_prices_stay_text(text, render):
+    assert shown(f"So {text} is **large**, *very* large.", render) == f"So {text} is large, very large."
 
 
 @pytest.mark.parametrize(
