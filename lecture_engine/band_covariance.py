@@ -7,7 +7,7 @@ R holds the residuals x − μ, one per row. They arrive in parts, so that they 
 from collections.abc import Iterable
 
 import numpy as np
-from scipy.linalg import toeplitz
+import scipy  # Its parts, which are slow to import, load on first use.
 
 FEWEST_WINDOWS = 64  # In one square. A few large matrix products are quicker than many small ones.
 
@@ -50,7 +50,7 @@ class BandCovariance:
                     columns = R[:, span.start : span.stop]
                     square += columns.T @ columns
                 else:
-                    square += toeplitz(by_lag[: len(span)])
+                    square += scipy.linalg.toeplitz(by_lag[: len(span)])
         for square in self._squares:
             square /= N
             square[np.diag_indices_from(square)] += ridge

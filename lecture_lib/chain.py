@@ -5,7 +5,7 @@
 """
 
 import numpy as np
-from scipy.linalg import blas, lapack, solve_triangular
+import scipy  # Its parts, which are slow to import, load on first use.
 
 from lecture_engine.band_covariance import BandCovariance
 
@@ -68,20 +68,24 @@ class Full:
     """Order D − 1 (lesson 08): with the Cholesky factor S = LLᵀ, z = L⁻¹r."""
 
     def __init__(self, S: np.ndarray) -> None:
-        L, failed_at = lapack.dpotrf(S, lower=True)  # np.linalg.cholesky, but it says where it failed
+        L, failed_at = scipy.linalg.lapack.dpotrf(
+            S, lower=True
+        )  # np.linalg.cholesky, but it says where it failed
         if failed_at:
             raise SingularError(failed_at - 1)
         self.v = L.diagonal() ** 2
-        self.inverse = lapack.dtrtri(L, lower=True, overwrite_c=True)[0]  # L⁻¹
+        self.inverse = scipy.linalg.lapack.dtrtri(L, lower=True, overwrite_c=True)[0]  # L⁻¹
         # Each z has variance 1. If that is what remains after huge terms cancel, it is only rounding.
         size_of_terms = np.einsum("ij,ij,j->i", self.inverse, self.inverse, S.diagonal())
         _require(size_of_terms < 1 / ROUNDING)
 
     def whiten(self, r: np.ndarray) -> np.ndarray:
-        return blas.dtrmm(1, self.inverse, r.T, lower=True).T  # r @ inverse.T, skipping the zero half
+        return scipy.linalg.blas.dtrmm(
+            1, self.inverse, r.T, lower=True
+        ).T  # r @ inverse.T, skipping the zero half
 
     def color(self, z: np.ndarray) -> np.ndarray:
-        return solve_triangular(self.inverse, z.T, lower=True).T
+        return scipy.linalg.solve_triangular(self.inverse, z.T, lower=True).T
 
 
 class SingularError(ValueError):
@@ -89,7 +93,9 @@ class SingularError(ValueError):
 
 
 def _solve(S_PP: np.ndarray, S_Pi: np.ndarray, feature: int) -> np.ndarray:
-    _, beta, failed = lapack.dposv(S_PP, S_Pi)  # np.linalg.solve for a covariance, in half the time
+    _, beta, failed = scipy.linalg.lapack.dposv(
+        S_PP, S_Pi
+    )  # np.linalg.solve for a covariance, in half the time
     if failed:
         raise SingularError(feature)
     return beta

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import scipy  # Its parts, which are slow to import, load on first use.
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.offsetbox import AnnotationBbox, OffsetImage
 from matplotlib.ticker import MaxNLocator
-from scipy.ndimage import gaussian_filter
 
 from . import pixels
 from .picture import Panel, Picture
@@ -153,7 +153,9 @@ def _shade(ax: Axes, ticks: np.ndarray, regions: np.ndarray) -> None:
     tints = np.array([to_rgb(class_color(c)) for c in range(regions.max() + 1)]) * 0.24 + 0.76
     ax.imshow(tints[regions], extent=(*ticks[0, [0, -1]], *ticks[1, [0, -1]]), origin="lower", aspect="auto")
     for c in np.unique(regions)[1:]:
-        inside = gaussian_filter((regions == c).astype(float), 0.9)  # Rounds off the grid's steps.
+        inside = scipy.ndimage.gaussian_filter(
+            (regions == c).astype(float), 0.9
+        )  # Rounds off the grid's steps.
         if inside.min() < 0.5 < inside.max():
             ax.contour(*ticks, inside, [0.5], colors=MUTED, linewidths=1.1)
 

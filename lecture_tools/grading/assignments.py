@@ -26,6 +26,7 @@ from .code_analysis import defined
 STUB = re.compile("YOUR (CODE|ANSWER) HERE")
 # The cells of released sheets. Without them, a text that we have since amended would pass for an answer.
 RELEASED = json.loads(Path(__file__).with_name("released_cells.json").read_bytes())
+VALID_KINDS: set[str] = set()  # see `validate_once`
 
 
 @dataclass(eq=False)
@@ -179,7 +180,7 @@ def require_valid_metadata(solution: NotebookNode, path: Path) -> None:
     ids: set[str] = set()
     for number, cell in enumerate(solution.cells, 1):
         try:
-            MetadataValidator().validate_cell(cell)
+            validate_once(cell)
             if grade_id(cell) in ids:
                 raise ValidationError(f"the id {grade_id(cell)!r} is used twice")
         except ValidationError as error:
@@ -187,3 +188,12 @@ def require_valid_metadata(solution: NotebookNode, path: Path) -> None:
             raise ValueError(f"{name_cell(path, number, cell)}: bad nbgrader metadata: {reason}") from error
         if grade_id(cell):
             ids.add(grade_id(cell))
+
+
+def validate_once(cell: NotebookNode) -> None:
+    """nbgrader takes milliseconds for each cell, and most cells differ only in the letters of their ids."""
+    without_letters = re.sub(r"[a-zA-Z0-9_-]+", "x", grade_id(cell))
+    kind = json.dumps([cell.cell_type, cell.metadata.get("nbgrader", {}) | {"grade_id": without_letters}])
+    if kind not in VALID_KINDS:
+        MetadataValidator().validate_cell(cell)
+        VALID_KINDS.add(kind)

@@ -16,4 +16,5 @@ def test_the_library_loads_neither_the_runner_nor_a_large_package():
         "pandas",
         "sklearn",
         "numba",
+        "scipy.linalg",
     }

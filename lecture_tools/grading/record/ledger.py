@@ -193,7 +193,9 @@ class Ledger:
         row.marks = [RecordedMark.following(mark, earlier.get(mark.cell)) for mark in marks]
         self.book.add_submission(self.id_of(row.sender.label), row.assignment)
         versions = {"autograded": notebook, "submitted": as_submitted(notebook)}
-        due = {self.notebook_name(step, row): nbformat.writes(version) for step, version in versions.items()}
+        due = {
+            self.notebook_name(step, row): nbformat.v4.writes(version) for step, version in versions.items()
+        }
         self.book.store("folder", "notebooks", due)  # so that Formgrader shows what the marks are for
         self.put(row, reason)
         self.write_notebooks()

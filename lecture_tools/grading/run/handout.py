@@ -27,7 +27,7 @@ def public_files(assignment: Assignment, timeout: int) -> dict[str, bytes]:
     withheld = set()
     # The sheets of one source share their files, so one must not hand out the secrets of another.
     for other in assignment.siblings or [assignment]:
-        if in_doubt & other.grader_files.keys():
+        if in_doubt and in_doubt & other.grader_files.keys():
             withheld |= secrets_among(in_doubt, other, timeout)
     public = named | (in_folders - withheld)
     return {name: content for name, content in assignment.grader_files.items() if name in public}
