@@ -68,9 +68,8 @@ class Full:
     """Order D − 1 (lesson 08): with the Cholesky factor S = LLᵀ, z = L⁻¹r."""
 
     def __init__(self, S: np.ndarray) -> None:
-        L, failed_at = scipy.linalg.lapack.dpotrf(
-            S, lower=True
-        )  # np.linalg.cholesky, but it says where it failed
+        # This is np.linalg.cholesky, but it says where it failed.
+        L, failed_at = scipy.linalg.lapack.dpotrf(S, lower=True)
         if failed_at:
             raise SingularError(failed_at - 1)
         self.v = L.diagonal() ** 2
@@ -80,9 +79,8 @@ class Full:
         _require(size_of_terms < 1 / ROUNDING)
 
     def whiten(self, r: np.ndarray) -> np.ndarray:
-        return scipy.linalg.blas.dtrmm(
-            1, self.inverse, r.T, lower=True
-        ).T  # r @ inverse.T, skipping the zero half
+        # This is r @ inverse.T, but it skips the half that is zero.
+        return scipy.linalg.blas.dtrmm(1, self.inverse, r.T, lower=True).T
 
     def color(self, z: np.ndarray) -> np.ndarray:
         return scipy.linalg.solve_triangular(self.inverse, z.T, lower=True).T
@@ -93,9 +91,8 @@ class SingularError(ValueError):
 
 
 def _solve(S_PP: np.ndarray, S_Pi: np.ndarray, feature: int) -> np.ndarray:
-    _, beta, failed = scipy.linalg.lapack.dposv(
-        S_PP, S_Pi
-    )  # np.linalg.solve for a covariance, in half the time
+    # This is np.linalg.solve for a covariance, in half the time.
+    _, beta, failed = scipy.linalg.lapack.dposv(S_PP, S_Pi)
     if failed:
         raise SingularError(feature)
     return beta
