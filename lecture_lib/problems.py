@@ -2,7 +2,7 @@
 
 from numpy.random import Generator
 
-from lecture_engine.problems.description import Choice, Number, Problem
+from lecture_engine.problems.description import Choice, Criterion, Number, Problem, Written
 from lecture_engine.problems.drawing import Kind, kind, pick, require, step
 from lecture_engine.problems.notation import (
     add_up,
@@ -17,13 +17,17 @@ from lecture_engine.problems.notation import (
     table,
     vector,
 )
+from lecture_engine.problems.sketch import Axes
 
 __all__ = [
+    "Axes",  # A grid on which a student sketches.
     "Choice",  # A part of a problem that is answered by choosing one option.
+    "Criterion",  # One line of a rubric: what earns a point, and what does not.
     "Generator",  # The type of `rng`, from which a kind takes all its randomness.
     "Kind",  # What @kind makes of a function.
     "Number",  # A part of a problem that is answered with a number.
     "Problem",  # A text, one to three parts, and perhaps a picture.
+    "Written",  # A part of a problem that is answered in words, and marked by a rubric.
     "add_up",  # Writes a sum: 3 - 2 + 1.
     "dot",  # Writes out the terms of a dot product.
     "equals",  # Writes "= 0.25", or "≈ 0.3333" for a rounded number.

@@ -11,8 +11,10 @@ from numbers import Integral
 from typing import Any
 
 from .notation import EXACT_PLACES, is_exact, is_halfway, num
+from .sketch import Axes
 
 KEEP_DIGITS = "Keep at least three significant digits in intermediate results."
+MOST_LINES = 25  # of handwriting, which fill a page
 
 
 @dataclass
@@ -123,7 +125,62 @@ class Choice:
         return None
 
 
-Part = Number | Choice
+@dataclass
+class Criterion:
+    """One line of a rubric: what an answer must show to earn `points`, and what does not earn them."""
+
+    shows: str
+    not_enough: str
+    _: KW_ONLY
+    points: int = 1
+
+
+@dataclass
+class Written:
+    """A part that a person marks: an explanation, a derivation or a sketch.
+
+    `answer` is the result in a few words, and `solution` is the model answer. The part is worth the points
+    of its `rubric`. A paper gives it room for `lines` lines of handwriting, and prints its `axes`.
+    """
+
+    question: str
+    answer: str
+    _: KW_ONLY
+    solution: str
+    rubric: Sequence[Criterion]
+    lines: int = 5
+    axes: Axes | None = None
+
+    def __post_init__(self) -> None:
+        is_list = isinstance(self.rubric, Sequence) and len(self.rubric) > 0
+        if not is_list or not all(isinstance(criterion, Criterion) for criterion in self.rubric):
+            raise ValueError('a rubric is a list of Criterion("what earns a point", "what does not")')
+        for criterion in self.rubric:
+            if not isinstance(criterion.points, int) or criterion.points < 1:
+                raise ValueError(f"points must be a whole number from 1 up, not {criterion.points!r}")
+        if not isinstance(self.lines, int) or not 0 <= self.lines <= MOST_LINES:
+            raise ValueError(f"lines must be a whole number from 0 to {MOST_LINES}, not {self.lines!r}")
+        if self.axes is not None and not isinstance(self.axes, Axes):
+            raise ValueError("give axes as axes=Axes(range(-4, 5), range(-4, 5))")
+        self.answer = str(self.answer)
+        self.mistakes: Mapping[str, Any] = {}  # The rubric names them.
+
+    @property
+    def points(self) -> int:
+        return sum(criterion.points for criterion in self.rubric)
+
+    @property
+    def prompt(self) -> str:
+        return self.question.strip()
+
+    def written(self, answer: Any) -> str:
+        return answer
+
+    def flaw(self) -> str | None:
+        return None
+
+
+Part = Number | Choice | Written
 
 
 @dataclass
@@ -143,7 +200,7 @@ class Problem:
 
     def __post_init__(self) -> None:
         if not isinstance(self.parts, Sequence) or not all(isinstance(part, Part) for part in self.parts):
-            raise ValueError("the parts must be a list, and each of them a Number or a Choice")
+            raise ValueError("the parts must be a list, and each of them a Number, a Choice or a Written")
         if not 1 <= len(self.parts) <= 3:
             raise ValueError(f"a problem has one to three parts, not {len(self.parts)}")
         for part in self.parts:
@@ -155,6 +212,11 @@ class Problem:
     @property
     def points(self) -> int:
         return sum(part.points for part in self.parts)
+
+    @property
+    def is_written(self) -> bool:
+        """Whether a person must mark some part."""
+        return any(isinstance(part, Written) for part in self.parts)
 
     @property
     def identity(self) -> str:

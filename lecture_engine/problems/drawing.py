@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.random import Generator
 
-from .description import Choice, Number, Problem
+from .description import Choice, Number, Problem, Written
 
 T = TypeVar("T")
 ATTEMPTS = 5_000  # for one fit draw
@@ -122,7 +122,8 @@ class Kind:
             by_hand = self._call(same_rng, Pencil(rounds=True))
             require(_same_answers(problem, by_hand), "rounding along the way changes an answer")
         for part in problem.parts:
-            part.has_steps = pencil.used  # also where no step needs rounding, so that all versions read alike
+            if not isinstance(part, Written):
+                part.has_steps = pencil.used  # also where no step needs rounding, so that versions read alike
             if isinstance(part, Choice) and not part.ordered:
                 part.options = [part.options[i] for i in rng.permutation(len(part.options))]
         return problem

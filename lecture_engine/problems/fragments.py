@@ -8,7 +8,8 @@ from PIL import Image, ImageOps
 
 from lecture_engine.markdown_to_html import Formula, mathml, paragraphs, phrase
 
-from .description import Part, Problem
+from .description import Part, Problem, Written
+from .sketch import svg
 
 
 def png(problem: Problem) -> bytes:
@@ -44,7 +45,33 @@ def answer(part: Part, formula: Formula = mathml) -> str:
     return phrase(part.written(part.answer), formula)
 
 
+def axes(part: Part, solved: bool = False) -> str:
+    """The axes for a sketch, if the part has any: empty, or with the model sketch."""
+    if not isinstance(part, Written) or part.axes is None:
+        return ""
+    address = f"data:image/svg+xml;base64,{base64.b64encode(svg(part.axes, solved).encode()).decode()}"
+    alt = "The sketch that the model answer describes." if solved else part.axes.description
+    return f'<p class="axes"><img src="{address}" alt="{html.escape(alt)}" style="max-width: 100%"></p>'
+
+
+def criteria(part: Written, formula: Formula = mathml) -> list[str]:
+    """Each line of the rubric."""
+    return [
+        f"<strong>{points(criterion.points)}:</strong> {phrase(criterion.shows, formula)} "
+        f"<em>Not enough:</em> {phrase(criterion.not_enough, formula)}"
+        for criterion in part.rubric
+    ]
+
+
+def rubric(part: Written, formula: Formula = mathml) -> str:
+    items = "".join(f"<li>{line}</li>" for line in criteria(part, formula))
+    return f'<ul class="rubric">{items}</ul>'
+
+
 def worked_part(part: Part, formula: Formula = mathml) -> str:
+    """The steps and the answer. For a written part it is the model answer, without the rubric."""
+    if isinstance(part, Written):
+        return paragraphs(part.solution, formula) + axes(part, solved=True)
     return f"{paragraphs(part.solution, formula)}\n<p><strong>Answer:</strong> {answer(part, formula)}</p>"
 
 

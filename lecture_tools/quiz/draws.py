@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from lecture_engine.markdown_to_html import paragraphs
 from lecture_engine.problems import fragments
 from lecture_engine.problems.drawing import describe
-from lecture_lib.problems import Kind, Problem
+from lecture_lib.problems import Kind, Problem, Written
 
 BANK_SIZE = 30
 
@@ -16,7 +16,7 @@ class Draw:
     png: bytes  # empty without a picture
 
 
-@dataclass
+@dataclass(eq=False)
 class Draws:
     kind: Kind
     for_papers: list[Draw]
@@ -25,6 +25,10 @@ class Draws:
     @property
     def points(self) -> int:
         return self.for_banks[0].problem.points
+
+    @property
+    def is_written(self) -> bool:
+        return self.for_banks[0].problem.is_written
 
 
 def draw_kind(kind: Kind, seed: int, versions: int) -> Draws:
@@ -52,6 +56,10 @@ def typeset(kind: Kind, problem: Problem) -> None:
     texts = [kind.title, problem.text, problem.alt]
     for part in problem.parts:
         texts += [part.prompt, part.solution, *part.mistakes, *getattr(part, "options", [])]
+        if isinstance(part, Written):
+            texts.append(part.answer)
+            for criterion in part.rubric:
+                texts += [criterion.shows, criterion.not_enough]
     for text in texts:
         if any(character < " " and character != "\n" for character in text):
             raise ValueError(

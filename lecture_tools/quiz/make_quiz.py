@@ -34,6 +34,6 @@ def quiz(
         raise ValueError(f"--seed takes a whole number from 0 up, not {seed}")
     files.refuse_foreign(out, "quiz")
 
-    from .write_quiz import chosen_kinds, write_quiz
+    from .write_quiz import write_quiz
 
-    write_quiz(chosen_kinds(lessons, source), out, versions, seed, title)
+    write_quiz(lessons, source, out, versions, seed, title)

@@ -10,6 +10,7 @@ from lecture_engine.problems.description import Part
 from lecture_lib.problems import Number, num
 
 from .draws import Draw, Draws
+from .quiz_folder import HAND_OUT, PRIVATE
 from .templating import fill
 
 
@@ -32,12 +33,14 @@ def papers_and_key(drawn: list[Draws], title: str, seed: int) -> dict[str, bytes
         "statement": statement,
     }
     contents = {
-        f"paper-{letter}.html": fill("paper.html", letter=letter, problems=problems, **shared)
+        f"{HAND_OUT}/paper-{letter}.html": fill("paper.html", letter=letter, problems=problems, **shared)
         for letter, problems in papers.items()
     }
     names = " ".join(draws.kind.name for draws in drawn)
     command = f"lecture quiz {names} --versions {versions} --seed {seed}"
-    contents["key.html"] = fill("key.html", papers=papers, command=command, accepted=accepted, **shared)
+    contents[f"{PRIVATE}/key.html"] = fill(
+        "key.html", papers=papers, command=command, accepted=accepted, **shared
+    )
     return contents
 
 

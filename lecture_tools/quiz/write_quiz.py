@@ -1,14 +1,13 @@
 """Choosing a quiz's kinds of problem, drawing them, and handing the draws to a writer for each output."""
 
-import re
 from pathlib import Path
 
 from lecture_engine.problems.catalog import course_kinds, select, with_private_kinds
 from lecture_lib.problems import Kind
 
-from ..notebook import files
 from . import canvas_bank, moodle_bank, papers
 from .draws import draw_kind
+from .quiz_folder import HAND_OUT, PRIVATE, write_folder
 
 
 def chosen_kinds(lessons: list[str], source: Path | None) -> list[Kind]:
@@ -17,19 +16,30 @@ def chosen_kinds(lessons: list[str], source: Path | None) -> list[Kind]:
     return select(lessons, known) if lessons else known
 
 
-def write_quiz(kinds: list[Kind], out: Path, versions: int, seed: int, title: str) -> None:
+def write_quiz(
+    lessons: list[str], source: Path | None, out: Path, versions: int, seed: int, title: str
+) -> None:
+    kinds = chosen_kinds(lessons, source)
     # Everything is made before anything is written, so that a kind that fails leaves the folder as it was.
     drawn = []
     for number, kind in enumerate(kinds, 1):
         print(f"Drawing {number} of {len(kinds)}: {kind.name}")
         drawn.append(draw_kind(kind, seed, versions))
     contents = papers.papers_and_key(drawn, title, seed)
-    contents["moodle.xml"] = moodle_bank.moodle_xml(drawn)
-    contents["canvas.zip"] = canvas_bank.canvas_zip(drawn, title, seed)
-    replace_output(out, contents)
+
+    # A quiz of whole lessons marks itself, so a written kind goes online only if it is named.
+    named = select([request for request in lessons if request.partition(":")[2]], kinds)
+    online = [draws for draws in drawn if draws.kind in named or not draws.is_written]
+    if online:
+        contents[f"{PRIVATE}/moodle.xml"] = moodle_bank.moodle_xml(online)
+        contents[f"{PRIVATE}/canvas.zip"] = canvas_bank.canvas_zip(online, title, seed)
+    write_folder(out, contents)
 
     points, minutes = sum(draws.points for draws in drawn), sum(kind.minutes for kind in kinds)
     print(f"Wrote {', '.join(contents)} to {out}")
+    print(f"Students may see only what is in {out / HAND_OUT}")
+    if left_out := [draws.kind.name for draws in drawn if draws not in online]:
+        print(f"Only the papers have {', '.join(left_out)}. Name a written kind to have it online too.")
     print(f"Each paper has {points} points and takes about {minutes} minutes. The seed is {seed}.")
 
 
@@ -39,16 +49,3 @@ def print_kinds(kinds: list[Kind]) -> None:
     width = max(len(row[0]) for row in [*rows, total])
     for name, points, minutes, title in [("Kind", "Points", "Minutes", "Asks for"), *rows, total]:
         print(f"{name:{width}}  {points:>6}  {minutes:>7}  {title}".rstrip())
-
-
-def replace_output(out: Path, contents: dict[str, bytes]) -> None:
-    """Write the files, and remove an earlier quiz's other papers, which the new key does not fit."""
-    earlier = files.refuse_foreign(out, "quiz") - {files.RECORD}
-    if (key := out / "key.html").is_file() and (seed := re.search(rb"--seed (\d+)", key.read_bytes())):
-        print(f"This replaces the quiz in {out} that had the seed {seed[1].decode()}.")
-    files.claim_output(out, "quiz", contents)
-    for name, content in contents.items():
-        files.write_file(out / name, content)
-    for paper in out.glob("paper-?.html"):
-        if paper.name in earlier and paper.name not in contents:
-            paper.unlink()
