@@ -8,13 +8,24 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from itertools import combinations
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
 
 from .notation import EXACT_PLACES, is_exact, is_halfway, num
 from .sketch import Axes
 
 KEEP_DIGITS = "Keep at least three significant digits in intermediate results."
+ROUNDING_RULE = "Where you are asked to round, your last digit may be off by one."
 MOST_LINES = 25  # of handwriting, which fill a page
+
+
+class Band(NamedTuple):
+    """A number as the key prints it, and how far from it a student's number may lie."""
+
+    center: float
+    tolerance: float
+
+    def holds(self, value: float) -> bool:
+        return abs(value - self.center) <= self.tolerance
 
 
 @dataclass
@@ -41,12 +52,18 @@ class Number:
         self.answer = float(self.answer)
         self.mistakes = {name: float(wrong) for name, wrong in self.mistakes.items() if wrong is not None}
 
+    def band(self, answer: float) -> Band:
+        """The numbers that count as `answer`, which is the right one or a mistake's. See ROUNDING_RULE."""
+        printed = float(num(answer, self.places))
+        if self.places is None and is_exact(answer):
+            return Band(printed, 1e-6)
+        places = EXACT_PLACES if self.places is None else self.places
+        # A little more than one unit, since 0.32 - 0.31 is above 0.01 in binary.
+        return Band(printed, round(1.001 * 10**-places, places + 3))
+
     @property
     def tolerance(self) -> float:
-        """Just under one unit of the last digit wanted, so that rounding up and rounding down both pass."""
-        if self.places is None:
-            return 1e-6
-        return round(0.9 * 10**-self.places, self.places + 1)
+        return self.band(self.answer).tolerance
 
     @property
     def prompt(self) -> str:
@@ -70,12 +87,12 @@ class Number:
                 return f"{name} is not a finite number"
         if self.places is None and not is_exact(self.answer):
             return f"the answer has more than {EXACT_PLACES} decimal places; say how to round it with places="
-        if self.places is not None and 0 < abs(self.answer) < 10**-self.places:
+        if self.places is not None and self.answer != 0 and self.band(self.answer).holds(0):
             return "the answer is too close to 0 for its decimal places"
         if self.places is not None and is_halfway(self.answer, self.places):
             return "the answer is halfway between two roundings, or looks so with one more decimal place"
         for (first, a), (second, b) in combinations(answers.items(), 2):
-            if abs(a - b) <= 2 * self.tolerance + 1e-9:
+            if self.band(a).holds(self.band(b).center) or self.band(b).holds(self.band(a).center):
                 return f"{second} gives the same number as {first}"
         return None
 
@@ -95,7 +112,6 @@ class Choice:
     mistakes: Mapping[str, Any] = field(default_factory=dict)
     ordered: bool = False
     points: int = 1
-    has_steps: bool = field(default=False, init=False)  # whether the kind calls `step`
 
     def __post_init__(self) -> None:
         self.answer, self.options = str(self.answer), [str(option) for option in self.options]
@@ -108,8 +124,7 @@ class Choice:
 
     @property
     def prompt(self) -> str:
-        question = self.question.strip()
-        return f"{question} {KEEP_DIGITS}" if self.has_steps else question
+        return self.question.strip()
 
     def written(self, answer: Any) -> str:
         return answer

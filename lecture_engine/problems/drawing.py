@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.random import Generator
 
-from .description import Choice, Number, Problem, Written
+from .description import Choice, Number, Problem
 
 T = TypeVar("T")
 ATTEMPTS = 5_000  # for one fit draw
@@ -122,7 +122,7 @@ class Kind:
             by_hand = self._call(same_rng, Pencil(rounds=True))
             require(_same_answers(problem, by_hand), "rounding along the way changes an answer")
         for part in problem.parts:
-            if not isinstance(part, Written):
+            if isinstance(part, Number):
                 part.has_steps = pencil.used  # also where no step needs rounding, so that versions read alike
             if isinstance(part, Choice) and not part.ordered:
                 part.options = [part.options[i] for i in rng.permutation(len(part.options))]
@@ -154,7 +154,7 @@ def _same_answers(exact: Problem, by_hand: Problem) -> bool:
     for part, rounded in zip(exact.parts, by_hand.parts, strict=True):
         if isinstance(part, Number) and isinstance(rounded, Number):
             written = rounded.answer if part.places is None else round(rounded.answer, part.places)
-            if not abs(written - part.answer) < part.tolerance - 1e-9:
+            if not part.band(part.answer).holds(written):
                 return False
         elif rounded.answer != part.answer:
             return False

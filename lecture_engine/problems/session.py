@@ -33,8 +33,8 @@ def judge_number(part: Number, typed: str) -> Verdict:
         value = read_number(typed)
     except ValueError as hint:
         return Verdict("hint", html.escape(str(hint)))
-    causes = [cause for cause, wrong in part.mistakes.items() if abs(value - wrong) <= part.tolerance]
-    return _verdict(html.escape(typed.strip()), abs(value - part.answer) <= part.tolerance, causes)
+    causes = [cause for cause, wrong in part.mistakes.items() if part.band(wrong).holds(value)]
+    return _verdict(html.escape(typed.strip()), part.band(part.answer).holds(value), causes)
 
 
 def judge_choice(part: Choice, index: int | None) -> Verdict:
