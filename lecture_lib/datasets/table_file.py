@@ -34,4 +34,4 @@ def load_table(
             'Name the column to predict, as in load_table(file, "species"). '
             "For new rows, give the table that you trained on, as in load_table(file, like=table)"
         )
-    return read_labeled_table(file, label, options)
+    return read_labeled_table(file, str(label), options)

@@ -17,7 +17,7 @@ from .number_formats import is_number
 from .table_layout import Layout, Row
 from .table_options import Options, give, tidy
 
-BLOCK = 2**17  # The number of characters that are checked at once, below the header
+BLOCK = 2**18  # The number of characters that are checked at once, below the header
 QUOTING = ("quotechar", "quoting", "doublequote", "escapechar", "skipinitialspace")
 
 Block = tuple[np.ndarray, bytes]  # The numbers of some examples, and their CSV text
@@ -107,8 +107,9 @@ class CsvSheet:
             if is_stray and not layout.skips(number):
                 raise ValueError(
                     f"Row {number} has a quote that is not closed at the end of its cell: "
-                    f"{lines[start][:80]!r}. Correct the quote. If it is right, remove the cell's line breaks. "
-                    f"If all quotes in the file are ordinary text, {give(quoting=csv.QUOTE_NONE)}"
+                    f"{lines[start][:80]!r}. Correct the quote. If it is right, remove the line breaks "
+                    "from its cell. If all quotes in the file are ordinary text, "
+                    + give(quoting=csv.QUOTE_NONE)
                 )
             yield number, cells
 
@@ -117,20 +118,18 @@ class CsvSheet:
         sep, width = self.sep, layout.width
         if self.pattern or self.options.keys() & {*QUOTING, "comment"} or not _is_tidy(text, data, sep):
             return None
-        others = bytes(set(range(256)) - set(f'{sep}"\n'.encode()))
+        others = bytes(range(256)).translate(None, f'{sep}"\n'.encode())
         marks = np.frombuffer(data.translate(None, others), np.uint8)  # Separators, quotes and line ends
         count = np.count_nonzero(marks == ord("\n"))
         if '"' in text:
             is_quote = marks == ord('"')
             marks = marks[~(is_quote | np.logical_xor.accumulate(is_quote))]  # Those outside quotes
         numbers, surplus = range(done + 1, done + count + 1), width - len(layout.header)
-        name, filler = re.escape(next(filter(None, layout.header))), re.escape(f'{sep}" ')
-        empty_or_header = rf"\n[{filler}]*+(?:\n|{name}[{filler}\n])".encode()
         is_plain = (
             text.endswith("\n")
             and marks.tobytes() == (sep * (width - 1) + "\n").encode() * count
             and (not surplus or text.count(sep * surplus + "\n") == count)
-            and not re.search(empty_or_header, b"\n" + data)
+            and not _may_have_no_example(data, sep, layout.header)
             and not any(map(layout.skips, numbers if self.options["skiprows"] else [done + 1, done + count]))
         )
         return numbers if is_plain else None
@@ -149,12 +148,27 @@ def _is_tidy(text: str, data: bytes, sep: str) -> bool:
         return False
     if codes.max() >= 0xCC and not is_normalized("NFC", text):  # Lower bytes are complete Latin letters.
         return False
-    is_space, is_quote = codes == ord(" "), codes == ord('"')
-    is_end = (codes == ord(sep)) | (codes == ord("\n")) | is_quote
+    if " " not in text and '"' not in text:
+        return True
+    is_space, is_quote, is_sep = codes == ord(" "), codes == ord('"'), codes == ord(sep)
+    is_end = is_sep | is_quote | (codes == ord("\n"))
     quotes = np.flatnonzero(is_quote)
     if not (is_end[quotes[::2] - 1].all() and is_end.take(quotes[1::2] + 1, mode="wrap").all()):
         return False
-    return not (is_space[:-1] & is_end[1:]).any() and not (is_quote[:-1] & is_space[1:]).any()
+    last_spaces = np.flatnonzero(is_space[:-1] & is_end[1:])  # pandas drops only those after a separator.
+    are_dropped = len(last_spaces) == 0 or (len(quotes) == 0 and is_sep[last_spaces - 1].all())
+    return bool(are_dropped and not is_space.take(quotes + 1, mode="wrap").any())
+
+
+def _may_have_no_example(data: bytes, sep: str, header: list[str]) -> bool:
+    """Could one of these lines be empty, or repeat the header?"""
+    name, filler = next(filter(None, header)), f'{sep}" \n'
+    codes = np.frombuffer(data, np.uint8)
+    starts = np.append(0, np.flatnonzero(codes[:-1] == ord("\n")) + 1)
+    if not np.isin(codes[starts], list((filler + name[0]).encode()), kind="table").any():
+        return False  # The first letters usually tell, and the search below takes longer.
+    pattern = rf"\n[{re.escape(filler[:-1])}]*+(\n|{re.escape(name)}[{re.escape(filler)}])"
+    return re.search(pattern.encode(), b"\n" + data) is not None
 
 
 def _is_like(line: list[str], examples: list[list[str]]) -> bool:

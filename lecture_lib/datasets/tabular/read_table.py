@@ -46,7 +46,7 @@ def read_labeled_table(file: Any, label: str, given: Options) -> pd.DataFrame:
     table_labels.refuse_unsuitable(table[label])
     table.index = pd.RangeIndex(len(table))
     facts |= {"sep": layout.sheet.choice.get("sep"), "index_col": given.get("index_col")}
-    table_recipe.remember(table, options, label=label, names=options.get("names"), **facts)
+    table_recipe.remember(table, options, label=label, names=names if "names" in options else None, **facts)
     return table
 
 

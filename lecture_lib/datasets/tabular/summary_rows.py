@@ -1,5 +1,7 @@
 """Refuse rows that are not examples: totals, means and notes. Their words differ between languages."""
 
+from math import comb, log
+
 import numpy as np
 import pandas as pd
 
@@ -69,9 +71,14 @@ def _totals(columns: list[pd.Series], suspects: np.ndarray, sizes: np.ndarray) -
         limit = 0.01 if sizes[i] == 1 else (0.002 if found else 0.0001) / len(suspects)
         for sums, counts in [before, before - start] if found else [before]:
             matches = (np.abs(row - [sums, sums / np.maximum(counts, 1)]) <= margin).any(axis=0) & (row != 0)
-            if 2 * matches.sum() < np.count_nonzero(np.abs(row) > 0):
+            numbers, hits = np.count_nonzero(np.abs(row) > 0), np.flatnonzero(matches)
+            if 2 * len(hits) < numbers:
                 continue
-            if np.prod([_chance(columns[c], i, margin[c]) for c in np.flatnonzero(matches)]) < limit:
+            # Any of the row's numbers could have been the ones that match.
+            log_chance = log(comb(numbers, len(hits))) + sum(
+                log(_chance(columns[c], i, margin[c])) for c in hits
+            )
+            if log_chance < log(limit):
                 found.append(i)
                 in_totals, end = in_totals + [np.nan_to_num(row), ~np.isnan(row)], before
                 break
@@ -81,8 +88,9 @@ def _totals(columns: list[pd.Series], suspects: np.ndarray, sizes: np.ndarray) -
 def _chance(column: pd.Series, i: int, margin: float) -> float:
     """About how likely an example is to lie within this margin of the value in row i."""
     value, others = column.iloc[i], column.iloc[: i : i // 1000 + 1].dropna().to_numpy(float)
-    if len(others) < 5 or not others.any():
+    large = np.abs(others[others != 0])
+    if len(large) < 5:
         return 1
-    if abs(value) > 3 * np.quantile(np.abs(others), 0.9) + others.std():  # Only a sum is so large.
+    if len(large) >= 10 and abs(value) > 3 * np.quantile(large, 0.9) + large.std():  # Only a sum is so large.
         return 1e-6
     return max(np.mean(np.abs(others - value) <= margin), margin / (others.std() + margin))

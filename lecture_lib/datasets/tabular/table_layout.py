@@ -23,8 +23,12 @@ class Layout:
     width: int = 0  # The cells in each row. There are more than names if a separator ends each row.
     examples: list[list[str]] = field(default_factory=list)  # The first rows of that width
 
+    @property
+    def names(self) -> list[str]:
+        return [name or f"Unnamed: {i}" for i, name in enumerate(self.header)]
+
     def has(self, name: str) -> bool:
-        return name_key(name) in map(name_key, self.header)
+        return name_key(name) in map(name_key, self.names)
 
     def skips(self, number: int) -> bool:
         skiprows = self.options["skiprows"]
@@ -44,7 +48,7 @@ class Layout:
     def is_whole(self, number: int, cells: list[str]) -> bool:
         """Has the row one value for each name? If not, it is refused, unless the user asks to skip it."""
         beyond = "".join(cells[len(self.header) :]).strip()
-        if len(cells) == self.width and not beyond:
+        if len(cells) == self.width and (not beyond or self.options["drops_surplus"]):
             return True
         if self.options.get("on_bad_lines") in ("skip", "warn"):
             return False
@@ -68,7 +72,7 @@ class Layout:
         self.width = max(len(self.header), mode(map(len, first)) if first else 0)
         self.examples = [list(map(tidy, cells)) for cells in first if len(cells) == self.width]
         if any(any(cells[len(self.header) :]) for cells in self.examples):
-            if options.get("index_col") in (0, [0]) and options["index_col"] is not False:
+            if options.get("index_col") in (0, [0]) and not options["drops_surplus"]:
                 self.header.insert(0, "")  # The rows have names, and the header has no cell for those.
             elif options.get("names") and "usecols" in options:  # The names are for those columns alone.
                 names = dict(zip(sorted(options["usecols"]), self.header, strict=True))
@@ -76,7 +80,7 @@ class Layout:
         for name in filter(None, self.header):
             if self.header.count(name) > 1:
                 raise ValueError(f'Two columns are called "{name}". Rename one of them in row {self.above}')
-        return [name or f"Unnamed: {i}" for i, name in enumerate(self.header)]
+        return self.names
 
 
 def possible_layouts(sheets: list[Any], options: Options) -> list[Layout]:

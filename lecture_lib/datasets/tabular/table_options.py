@@ -47,6 +47,7 @@ def normalized(given: Options) -> Options:
     if unknown := given.keys() - {*OWN_OPTIONS, *signature(pd.read_csv).parameters} | given.keys() & UNUSED:
         raise ValueError(f"load_table has no option {min(unknown)}. Check its spelling, or leave it out")
     options = {key: value for key, value in given.items() if value is not None}
+    options["drops_surplus"] = given.get("index_col") is False  # The values beyond the header, as in pandas
     if options.get("header") == "infer":
         del options["header"]
     if "names" in options or given.get("header", 0) is None:

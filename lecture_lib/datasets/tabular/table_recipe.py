@@ -48,4 +48,4 @@ def recall(table: Any) -> tuple[Options, Options]:
             options[key] = {name: value for name, value in options[key].items() if name in table}
         elif key != "na_values" and isinstance(options.get(key), list):
             options[key] = [name for name in options[key] if name in table]
-    return recipe, options | {"index_col": 0 if recipe["index_col"] in (0, [0]) else None}
+    return recipe, options | {"index_col": recipe["index_col"] if recipe["index_col"] in (0, [0]) else None}

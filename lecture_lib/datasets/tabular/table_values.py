@@ -47,7 +47,7 @@ def parse(layout: Layout, names: list[str], gaps: Options, as_text: set[str], de
             sep=layout.sheet.sep,
             names=names + [f"\0{i}" for i in range(len(names), layout.width)],
             usecols=list(gaps),
-            dtype=dict.fromkeys(as_text, str),
+            dtype={name: _text_type(layout, names.index(name), gaps[name]) for name in as_text & set(gaps)},
             na_values={name: list(gaps[name]) for name in gaps},
             keep_default_na=False,
             decimal=decimal,
@@ -56,6 +56,19 @@ def parse(layout: Layout, names: list[str], gaps: Options, as_text: set[str], de
         )
     table.index = np.concatenate(examples.numbers)
     return table
+
+
+def _text_type(layout: Layout, position: int, gaps: set[str]) -> Any:
+    """Categories are quicker to check. But pandas turns them into numbers or True, unless one is a word."""
+    first = {row[position] for row in layout.examples} - GAPS - gaps
+    words = {text.casefold() for text in first if text[0].isalpha()} - {
+        "true",
+        "false",
+        "inf",
+        "infinity",
+        "nan",
+    }
+    return "category" if words and len(first) <= len(layout.examples) / 2 else str
 
 
 def is_numeric(column: Any) -> bool:

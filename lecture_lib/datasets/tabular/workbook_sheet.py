@@ -40,7 +40,7 @@ class WorkbookSheet:
     def blocks(self, layout: Layout, wanted: list[int]) -> Iterator[Block]:
         rows = [row for row in self.rows() if layout.is_example(*row) and layout.is_whole(*row)]
         for number, cells in rows:
-            if names := [layout.header[i] or f"Unnamed: {i}" for i in wanted if cells[i] == NO_RESULT]:
+            if names := [layout.names[i] for i in wanted if cells[i] == NO_RESULT]:
                 raise ValueError(
                     f'"{names[0]}" has a formula in row {number}, and the file does not store its result. '
                     "Save the file again in a spreadsheet program, "

@@ -1,17 +1,21 @@
 """Tables as people save them. Where a message gives advice, a test follows it."""
 
+import gzip
 import json
 import pickle
 import re
-from io import StringIO
+from io import BytesIO, StringIO
+from zipfile import ZipFile
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
 from lecture_engine.resources import bundled
 from lecture_lib import load_table
+from tests.helpers import released
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -84,6 +88,10 @@ SAME = {
     "a comma ends each row": HEADER + ROWS.replace("\n", ",\n"),
     "two commas end each row": HEADER + ROWS.replace("\n", ",,\n"),
     "a comma ends each line": PENGUINS.replace("\n", ",\n"),
+    "old Mac": PENGUINS.replace("\n", "\r"),
+    "a spreadsheet's errors": PENGUINS.replace("NA", "#DIV/0!"),
+    "spaces around quotes": PENGUINS.replace("Dream", ' "Dream" '),
+    "a title with quotes": '"Penguins" of Palmer\n' + PENGUINS,
     "the header again": PENGUINS + HEADER,
 }
 
@@ -114,6 +122,12 @@ def test_ids_and_a_closing_comma_shift_nothing(saved, options):
         (ROWS.replace(",", ";"), {"names": list(PLAIN), "header": None}),
         (PENGUINS.replace("island", "place"), {"names": list(PLAIN), "header": 0}),
         (numbered(ROWS), {"names": list(PLAIN), "usecols": range(1, 9)}),
+        (PENGUINS + "Source: Palmer\n", {"nrows": 57}),
+        (PENGUINS + "Source: Palmer\n", {"skiprows": lambda i: i == 58}),
+        (PENGUINS.replace("Dream", "'Dream'"), {"quotechar": "'"}),
+        (HEADER + ROWS.replace("\n", ",x\n"), {"index_col": False}),
+        (PENGUINS.replace(",", "::"), {"sep": "::"}),
+        (with_column(["$5"]), {"usecols": lambda name: name != "x"}),
         (with_column(["$5"]), {"usecols": list(PLAIN)}),
         (with_column(["$5"]), {"ignore": "X"}),
     ],
@@ -270,13 +284,15 @@ def test_measurements_as_a_label_can_be_cut_by_a_converter(saved, text):
         (ROWS, "species", {}, "no header.*names="),
         (PENGUINS + "Gentoo,Biscoe, north,1,1,1,1,male,2009\n", "species", {}, "row 59 has 9 values"),
         (PENGUINS.replace("Torgersen", "Torgersen, north", 1), "species", {}, "'north'.*needs quotes"),
-        (PENGUINS + '"Gentoo', "species", {}, "quote that is not closed"),
+        (PENGUINS + '"Gentoo', "species", {}, "Row 59 has a quote that is not closed"),
         (PENGUINS.replace("island", "sex "), "species", {}, 'Two columns are called "sex"'),
         ("".join(LINES[:20]), "island", {}, "40 or more"),
         (HEADER, "sex", {}, "Only 0 rows"),
         ("a,b\n" + "1,x\n" * 50, "b", {}, "2 to 20 classes"),
         ("a,b\n" + "".join(f"1,x{i % 21}\n" for i in range(99)), "b", {}, "has 21"),
         ("a,b\n" + "1,x\n" * 50 + "2,y\n", "b", {}, "3 rows or more"),
+        (PENGUINS, "species", {"seperator": ";"}, "no option seperator"),
+        (with_column([f"{i}.5-" for i in range(20)]), "species", {}, "'0.5-' in row 2"),
         ("", "b", {}, "is empty"),
     ],
     ids=lambda value: str(value)[:20],
@@ -316,7 +332,95 @@ def test_classes_are_named_as_in_the_file(saved, labels, names):
     assert list(load_table(saved(text), "y").y.cat.categories) == names
 
 
+def test_the_minus_of_a_word_processor(saved):
+    assert load_table(saved("x;y\n" + "−2,4;a\n3;b\n" * 20), "y").x[:2].tolist() == [-2.4, 3]
+
+
+def test_other_sources(tmp_path):
+    (tmp_path / "table.csv.gz").write_bytes(gzip.compress(PENGUINS.encode()))
+    for source in tmp_path / "table.csv.gz", BytesIO(PENGUINS.encode()):
+        assert_frame_equal(load_table(source, "species"), EXPECTED)
+
+
+def test_options_for_types(saved):
+    path = saved("n,code,day,ok,y\n" + "1,07,03/02/2020,Y,a\n2,08,04/02/2020,N,b\n" * 20)
+    options = {"dtype": {"n": "float32", "code": "category"}, "parse_dates": ["day"], "dayfirst": True}
+    table = load_table(path, "y", true_values=["Y"], false_values=["N"], **options)
+    assert table.iloc[0].tolist() == [1, "07", "2020-02-03 00:00:00", "True", "a"]
+    assert table.n.dtype == "float32" and table.code.dtype == "category"
+    assert_frame_equal(load_table(path, like=table), table)
+
+
+# Quotes.
+
+
+@pytest.mark.parametrize("distance", [1, 39])
+def test_stray_quotes_that_are_valid_csv(saved, distance):
+    notes = ["calm"] * 100
+    notes[9], notes[9 + distance] = '"thin ice', 'snow 5"'
+    path = saved("t\tnote\ty\n" + "".join(f"{i}.5\t{note}\t{'ab'[i % 2]}\n" for i, note in enumerate(notes)))
+    assert load_table(path, "y", **refusal("Row 11 has a quote", path, "y")[0]).note.tolist() == notes
+
+
+@pytest.mark.parametrize("columns", [["y", "text"], ["text", "y"], ["n", "text", "y"]])
+def test_real_line_breaks_and_separators_in_a_cell(saved, columns):
+    texts = ["Great\nfast, cheap", "Hello, you\nBye, me", "Well, no\nthanks", "fine"] * 10
+    table = pd.DataFrame({"n": range(40), "text": texts, "y": ["a", "b"] * 20})[columns]
+    assert load_table(saved(table.to_csv(index=False)), "y").text.tolist() == texts
+
+
+# Far below the first rows, in a file that pandas parses in several parts.
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("7;a", "row 300002 has 2 values"),
+        ('7;5";6";a', "row 300002 has 4 values"),
+        ("lost;1;a", "'lost' in row 300002"),
+        ("7;3.750;a", "'3.750' in row 300002"),
+        ("7;1;A", "'A' in row 300002"),
+        (f"{49_500 * 300};300000;", "Row 300002 holds sums"),
+    ],
+)
+def test_a_fault_in_a_long_file(saved, row, cause):
+    rows = "".join(f"{i % 100};1;{'ab'[i % 2]}\n" for i in range(1000))
+    refusal(cause, saved(f"x;z;y\n{rows * 300}{row}\n{rows}"), "y")
+
+
+def test_late_values_decide_a_columns_type(saved):
+    table = load_table(saved("code;z;y\n" + "01;1;a\n02;2;b\n" * 150_000 + "A3;2,5;a\n"), "y")
+    assert table.iloc[[0, -1]].to_numpy().tolist() == [["01", 1, "a"], ["A3", 2.5, "a"]]
+
+
+@pytest.mark.parametrize("columns", [1, 3, 30, 100])
+def test_many_unlabeled_rows_are_not_taken_for_means(saved, columns):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.poisson(1.2, (20_000, columns))).assign(y=rng.choice(["a", "b", ""], 20_000))
+    assert len(load_table(saved(table.to_csv(index=False)), "y")) == 20_000
+
+
 # Workbooks.
+
+
+def test_merged_labels(workbook):
+    path = workbook(birds=PLAIN)
+    book = openpyxl.load_workbook(path)
+    for rows in PLAIN.groupby("species").groups.values():
+        book.active.merge_cells(f"A{rows[0] + 2}:A{rows[-1] + 2}")
+    book.save(path)
+    assert_frame_equal(load_table(path, "species"), EXPECTED)
+
+
+def test_formulas(workbook, tmp_path):
+    path = workbook(birds=PLAIN.assign(x="=1+1"))  # openpyxl stores no results.
+    advice = refusal('"x" has a formula in row 2', path, "species")
+    assert_frame_equal(load_table(path, "species", **advice[0]), EXPECTED)
+    with ZipFile(path) as old, ZipFile(tmp_path / "saved.xlsx", "w") as new:
+        for name in old.namelist():  # Store a number, and for the first row an empty text.
+            part = re.sub(rb"</f><v ?(/>|></v>)", b"</f><v>2</v>", old.read(name))
+            new.writestr(name, part.replace(b'"I2"><f>1+1</f><v>2', b'"I2" t="str"><f>""</f><v>'))
+    assert load_table(tmp_path / "saved.xlsx", "species").x.fillna(0).tolist() == [0] + [2] * 56
 
 
 def test_a_workbook_with_notes_and_a_margin(workbook):
@@ -371,6 +475,17 @@ def test_new_rows_without_a_header():
     )
 
 
+@pytest.mark.parametrize(
+    ("text", "label", "options"),
+    [(PLAIN.to_csv(), "species", {}), (ROWS, "0", {"header": None})],
+    ids=["one", "all"],
+)
+def test_new_rows_with_unnamed_columns(text, label, options):
+    table = load_table(StringIO(text), label, **options)
+    assert table[label].tolist() == PLAIN.species.tolist()
+    assert_frame_equal(load_table(StringIO(text), like=table), table)
+
+
 def test_a_new_class_keeps_the_old_class_numbers():
     with pytest.warns(UserWarning, match=r"new classes \['Emperor'\]"):
         new = load_table(StringIO(PENGUINS.replace("Adelie", "Emperor")), "species", like=EXPECTED)
@@ -385,3 +500,28 @@ def test_new_rows_that_do_not_fit():
     one = StringIO(HEADER + "Adelie,Dream,39.1,18.7,181,lost,male,2007\n")
     advice = refusal("'lost' in row 2", one, like=table)
     assert load_table(one, like=table, **advice[0]).isna().sum().tolist() == [0, 0, 0, 0, 0, 1, 0, 0]
+
+
+@pytest.mark.parametrize(("text", "value"), [("3.750", 3.75), ("4.000", 4)])
+def test_a_new_number_that_may_have_a_mark_for_thousands(text, value):
+    table = load_table("penguins", "species")
+    new = StringIO(HEADER.replace(",", ";") + f"Adelie;Dream;39.1;18.7;181;{text};male;2007\n")
+    advice = refusal(f"in row 2.*means {text.replace('.', '')}", new, like=table)
+    assert load_table(new, like=table, **advice[0]).body_mass_g[0] == value
+
+
+@pytest.mark.history
+@pytest.mark.parametrize("commit", [released.SECOND, released.THIRD])
+def test_a_table_that_a_release_pickled(saved, tmp_path, commit):
+    path, pickled = saved(COMMAS.replace("NA", "-")), tmp_path / "table.pickle"
+    code = (
+        "import sys, lecture_lib\n"
+        "table = lecture_lib.load_table(sys.argv[1], 'species', sep=';', decimal=',', na_values=['-'])\n"
+        "table.to_pickle(sys.argv[2])"
+    )
+    released.python(released.unpack(tmp_path / "release", commit), "-c", code, path, pickled)
+    assert b"lecture_lib" not in pickled.read_bytes()
+    table = pd.read_pickle(pickled)
+    assert_frame_equal(table, EXPECTED)
+    options = {} if table.attrs else {"label": "species", "na_values": "-"}  # The second kept no options.
+    assert_frame_equal(load_table(path, like=table, **options), EXPECTED)
