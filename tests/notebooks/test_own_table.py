@@ -119,12 +119,57 @@ def test_columns_that_give_the_label_away(lesson):
     assert found["suspects"] == ["dose", "treatment"] and '"treatment" alone is 100.0% right' in found["text"]
 
 
+@pytest.mark.parametrize("leaks", [["desk"], ["desk", "refund"], ["calls"]])
+def test_a_leak_that_is_not_perfect(lesson, leaks):
+    """Like the Titanic's lifeboats: a column that is filled in after the label, with some exceptions."""
+    rng = np.random.default_rng(0)
+    label = rng.random(600) < 0.4
+    noted = label ^ (rng.random(600) < 0.04)
+    table = pd.DataFrame({"age": rng.normal(40 + 5 * label, 10), "income": rng.lognormal(10, 1, 600)})
+    later = {
+        "desk": np.where(noted, rng.choice(list("ABC"), 600), None),
+        "refund": np.where(noted, rng.random(600), np.nan),
+        "calls": noted * rng.integers(1, 4, 600),  # It has no gaps.
+    }
+    found = lesson(table.assign(**{name: later[name] for name in leaks}, label=label))
+    assert set(found["suspects"]) == set(leaks) and f'Caution:  "{leaks[0]}" alone' in found["text"]
+
+
+def passengers(rows=1_000):
+    """Few columns, of which the fare follows from the others. Many different people have equal rows."""
+    rng = np.random.default_rng(0)
+    deck, port = rng.integers(3, size=rows), rng.integers(3, size=rows)
+    table = pd.DataFrame(
+        {"deck": deck, "port": port, "fare": 20.5 * deck + port + rng.integers(2, size=rows)}
+    )
+    return table.assign(age=rng.integers(18, 60, rows), label=rng.random(rows) < 0.2 + 0.2 * deck)
+
+
+def test_rows_that_are_equal_by_chance_are_not_called_copies(lesson):
+    found = lesson(passengers())
+    assert found["repeats"] > 300 and "copies?" not in found["text"]
+
+
+def test_real_copies(lesson):
+    table = pd.read_csv(bundled("data") / "penguins.csv").dropna()
+    found = lesson(pd.concat([table, table[:30]]), "species")
+    assert "30 rows have the same features as an earlier row. Are they copies?" in found["text"]
+
+
+@pytest.mark.parametrize("keys", [["bill_length_mm"], ["island", "sex", "bill_length_mm"]])
+def test_a_file_that_is_sorted_within_each_class(lesson, keys):
+    table = pd.read_csv(bundled("data") / "penguins.csv").sort_values(["species", *keys])
+    found = lesson(table[["species", *keys]], "species")
+    assert set(found["sorted_by"]) == set(keys) and "Caution" not in found["text"]
+
+
 @pytest.mark.parametrize("shuffled", [False, True])
 def test_neighboring_rows_that_are_nearly_copies(lesson, shuffled):
     """Forty patients with ten readings each. The readings identify the patient, but not the label."""
     rng = np.random.default_rng(0)
     readings = rng.normal(size=(40, 4)).repeat(10, axis=0) + rng.normal(0, 0.05, (400, 4))
     table = pd.DataFrame(readings, columns=list("abcd")).assign(label=rng.integers(2, size=40).repeat(10))
+    table["hour"] = np.arange(400) / 8  # A sorted column does not hide the others.
     found = lesson(table.sample(frac=1, random_state=0) if shuffled else table)
     assert ("when neighboring rows stay together" in found["text"]) == (not shuffled)
 

@@ -79,6 +79,7 @@ CLAIMS = {
     "the order of the rows makes little difference": lambda separated, in_blocks, order_matters: (
         abs(separated.mean() - in_blocks.mean()) < 0.02 and not order_matters
     ),
+    "Copies are likely only if": lambda repeats, has_copies: repeats == 0 and not has_copies,
     "the third bird has two unseen values": lambda unseen: (
         unseen == {"island": ["1 of 3", "Anvers"], "sex": ["1 of 3", "F"]}
     ),
