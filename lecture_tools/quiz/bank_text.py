@@ -1,11 +1,12 @@
 """What the question banks for Moodle and for Canvas write in the same way."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from lecture_engine.markdown_to_html import mathjax, paragraphs, phrase
 from lecture_engine.problems import fragments
-from lecture_engine.problems.description import Part
-from lecture_lib.problems import Choice, Problem
+from lecture_engine.problems.description import ROUNDING_RULE, Part
+from lecture_lib.problems import Choice, Number, Problem
 
 from .templating import fill
 
@@ -41,5 +42,28 @@ def options(part: Choice) -> list[tuple[str, bool, str]]:
     ]
 
 
-def asks_for_a_number(*parts: Part) -> bool:
-    return not all(isinstance(part, Choice) for part in parts)
+def typing_hint(parts: Sequence[Part]) -> str:
+    """How to type a number that the platform marks, if a part asks for one."""
+    numbers = [part for part in parts if isinstance(part, Number)]
+    if not numbers:
+        return ""
+    # Both platforms mark 1/4 and 25% wrong. They read 0,25 only in some languages.
+    hint = "Type decimals with a point, not a comma. Use no fraction bar and no percent sign."
+    if any(part.places is not None for part in numbers):
+        hint += f" {ROUNDING_RULE}"
+    return f"<p><em>{hint}</em></p>"
+
+
+def whole_problem(problem: Problem, picture_address: str) -> str:
+    """The text of a question that has one place for the answer: an essay, or a problem of one part."""
+    return render(
+        "whole_problem.html",
+        problem=problem,
+        statement=statement(problem, picture_address),
+        hint=typing_hint(problem.parts),
+    )
+
+
+def for_markers(problem: Problem) -> str:
+    """What earns each point of an essay."""
+    return render("for_markers.html", problem=problem, rounding_rule=ROUNDING_RULE)

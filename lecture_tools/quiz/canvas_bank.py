@@ -3,23 +3,19 @@
 The package text2qti writes this format too. But it refuses an answer of 0, and its files carry the date.
 """
 
-import hashlib
-import io
-import zipfile
 from typing import Any
 
-from lecture_lib.problems import Choice, Kind, Problem
+from lecture_lib.problems import Choice, Kind, Number, Problem, num
 
 from . import bank_text
+from .bank_archive import quiz_code, zipped
 from .bank_text import decimal
 from .draws import Draws
 from .templating import fill
 
 
 def canvas_zip(drawn: list[Draws], title: str, seed: int) -> bytes:
-    # Canvas overwrites what it once imported under the same identifier, so each quiz gets its own.
-    recipe = repr([seed, title, [draws.kind.name for draws in drawn]])
-    quiz = "quiz_" + hashlib.sha256(recipe.encode()).hexdigest()[:16]
+    quiz = f"quiz_{quiz_code(drawn, title, seed)}"
     groups, pictures = [], {}
     for group_number, draws in enumerate(drawn, 1):
         group, items = f"{quiz}_{group_number}", []
@@ -35,30 +31,33 @@ def canvas_zip(drawn: list[Draws], title: str, seed: int) -> bytes:
         f"{quiz}/{quiz}.xml": fill("canvas_questions.xml", quiz=quiz, title=title, groups=groups),
         f"{quiz}/assessment_meta.xml": fill("canvas_settings.xml", quiz=quiz, title=title, groups=groups),
     }
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        for name, content in (contents | pictures).items():
-            entry = zipfile.ZipInfo(name)  # It has a fixed date, so the same seed gives the same bytes.
-            entry.external_attr = 0o644 << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return file.getvalue()
+    return zipped(contents | pictures)
 
 
 def item(kind: Kind, problem: Problem, picture: str) -> dict[str, Any]:
-    """A question there has one part, so it asks the last. The other parts are steps of its solution."""
+    """A question there has one answer. So an essay asks all parts, and any other question only the last."""
+    address = f"%24IMS-CC-FILEBASE%24/{picture}"
+    if problem.is_written:
+        # Canvas has no field for markers. The comment serves as one, since the quiz hides its results.
+        text, comment = bank_text.whole_problem(problem, address), bank_text.for_markers(problem)
+        return {"type": "essay_question", "text": text, "comment": comment}
+
     last = problem.parts[-1]
     text = bank_text.render(
         "canvas_text.html",
-        statement=bank_text.statement(problem, f"%24IMS-CC-FILEBASE%24/{picture}"),
+        statement=bank_text.statement(problem, address),
         last=last,
-        asks_for_a_number=bank_text.asks_for_a_number(last),
+        hint=bank_text.typing_hint([last]),
     )
-    solution = bank_text.render("canvas_solution.html", kind=kind, steps=problem.parts[:-1], last=last)
-    shown = {"text": text, "solution": solution}
+    comment = bank_text.render("canvas_solution.html", kind=kind, steps=problem.parts[:-1], last=last)
+    shown = {"text": text, "comment": comment}
     if isinstance(last, Choice):
-        return shown | {"options": bank_text.options(last)}
-    limits = {
-        "lowest": decimal(last.answer - last.tolerance),
-        "highest": decimal(last.answer + last.tolerance),
+        return shown | {"type": "multiple_choice_question", "options": bank_text.options(last)}
+    assert isinstance(last, Number)
+    center, tolerance = last.band(last.answer)
+    return shown | {
+        "type": "numerical_question",
+        "answer": num(last.answer, last.places),
+        "lowest": decimal(center - tolerance),
+        "highest": decimal(center + tolerance),
     }
-    return shown | {"options": [], "answer": decimal(last.answer)} | limits

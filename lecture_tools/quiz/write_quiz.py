@@ -5,7 +5,7 @@ from pathlib import Path
 from lecture_engine.problems.catalog import course_kinds, select, with_private_kinds
 from lecture_lib.problems import Kind
 
-from . import canvas_bank, moodle_bank, papers
+from . import canvas_bank, moodle_backup, moodle_bank, papers
 from .draws import draw_kind
 from .quiz_folder import HAND_OUT, PRIVATE, write_folder
 
@@ -31,7 +31,8 @@ def write_quiz(
     named = select([request for request in lessons if request.partition(":")[2]], kinds)
     online = [draws for draws in drawn if draws.kind in named or not draws.is_written]
     if online:
-        contents[f"{PRIVATE}/moodle.xml"] = moodle_bank.moodle_xml(online)
+        contents[f"{PRIVATE}/moodle.mbz"] = moodle_backup.moodle_mbz(online, title, seed)
+        contents[f"{PRIVATE}/moodle.xml"] = moodle_bank.moodle_xml(online, title, seed)
         contents[f"{PRIVATE}/canvas.zip"] = canvas_bank.canvas_zip(online, title, seed)
     write_folder(out, contents)
 

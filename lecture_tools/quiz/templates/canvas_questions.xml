@@ -17,14 +17,14 @@
         <item ident="{{ question.id }}" title="{{ group.title }} {{ loop.index }}">
           <itemmetadata>
             <qtimetadata>
-              {{ field("question_type", "multiple_choice_question" if question.options else "numerical_question") }}
+              {{ field("question_type", question.type) }}
               {{ field("points_possible", group.points) }}
               {{ field("assessment_question_identifierref", question.id ~ "_bank") }}
             </qtimetadata>
           </itemmetadata>
           <presentation>
             {{ material(question.text) }}
-            {% if question.options %}
+            {% if question.type == "multiple_choice_question" %}
             <response_lid ident="response1" rcardinality="Single">
               <render_choice>
                 {% for option, is_right, cause in question.options %}
@@ -32,6 +32,10 @@
                 {% endfor %}
               </render_choice>
             </response_lid>
+            {% elif question.type == "essay_question" %}
+            <response_str ident="response1" rcardinality="Single">
+              <render_fib><response_label ident="answer1" rshuffle="No"/></render_fib>
+            </response_str>
             {% else %}
             <response_str ident="response1" rcardinality="Single">
               <render_fib fibtype="Decimal"><response_label ident="answer1"/></render_fib>
@@ -44,12 +48,15 @@
               <conditionvar><other/></conditionvar>
               <displayfeedback feedbacktype="Response" linkrefid="general_fb"/>
             </respcondition>
+            {% if question.type != "essay_question" %}
             <respcondition continue="No">
               <conditionvar>
+                {% if question.type == "multiple_choice_question" %}
                 {% for option, is_right, cause in question.options %}
                 {% if is_right %}
                 <varequal respident="response1">{{ question.id }}_{{ loop.index }}</varequal>
                 {% endif %}
+                {% endfor %}
                 {% else %}
                 <or>
                   <varequal respident="response1">{{ question.answer }}</varequal>
@@ -58,12 +65,13 @@
                     <varlte respident="response1">{{ question.highest }}</varlte>
                   </and>
                 </or>
-                {% endfor %}
+                {% endif %}
               </conditionvar>
               <setvar action="Set" varname="SCORE">100</setvar>
             </respcondition>
+            {% endif %}
           </resprocessing>
-          <itemfeedback ident="general_fb"><flow_mat>{{ material(question.solution) }}</flow_mat></itemfeedback>
+          <itemfeedback ident="general_fb"><flow_mat>{{ material(question.comment) }}</flow_mat></itemfeedback>
         </item>
         {% endfor %}
       </section>

@@ -5,6 +5,8 @@
   <points_possible>{{ groups | sum(attribute="points") }}</points_possible>
   <allowed_attempts>1</allowed_attempts>
   <shuffle_answers>false</shuffle_answers>
-  <show_correct_answers>true</show_correct_answers>
+  {# The results page prints the worked solutions, whether or not it shows the correct answers. #}
+  <hide_results>always</hide_results>
+  <show_correct_answers>false</show_correct_answers>
   <available>false</available>
 </quiz>

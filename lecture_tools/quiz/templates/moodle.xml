@@ -8,9 +8,9 @@
   <question type="{{ question.type }}">
     <name><text>{{ question.name }}</text></name>
     <questiontext format="html">
-      <text>{{ question.text }}</text>
-      {% if question.picture %}
-      <file name="picture.png" path="/" encoding="base64">{{ question.picture }}</file>
+      <text>{{ with_gaps(question) }}</text>
+      {% if question.png %}
+      <file name="picture.png" path="/" encoding="base64">{{ base64(question.png).decode() }}</file>
       {% endif %}
     </questiontext>
     <generalfeedback format="html"><text>{{ question.solution }}</text></generalfeedback>
@@ -19,12 +19,15 @@
     <single>true</single>
     <shuffleanswers>false</shuffleanswers>
     <answernumbering>none</answernumbering>
+    {% elif question.type == "essay" %}
+    {% include "moodle_essay_options.xml" %}
+    <graderinfo format="html"><text>{{ question.for_markers }}</text></graderinfo>
     {% endif %}
     {% for answer in question.answers %}
-    <answer fraction="{{ 100 if answer.is_right else 0 }}" format="{{ 'moodle_auto_format' if question.tolerance else 'html' }}">
+    <answer fraction="{{ 100 if answer.is_right else 0 }}" format="{{ 'moodle_auto_format' if answer.tolerance else 'html' }}">
       <text>{{ answer.text }}</text>
-      {% if question.tolerance %}
-      <tolerance>{{ question.tolerance }}</tolerance>
+      {% if answer.tolerance %}
+      <tolerance>{{ answer.tolerance }}</tolerance>
       {% endif %}
       <feedback format="html"><text>{{ answer.feedback }}</text></feedback>
     </answer>
