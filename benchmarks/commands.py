@@ -71,7 +71,7 @@ def quick_commands() -> Rows:
         yield row("run --out my-course", "refused", status=1)
         yield row("site --out my-course", "refused", status=1)
         yield row("refresh missing.ipynb", "refused", status=1)
-        yield command_row(str(lessons()[0].parent), f"refresh --check {lessons()[3].name}", runs=1)
+        yield row(f"refresh my-course/{lessons()[3].name}", "one lesson", runs=1)
 
 
 def long_commands() -> Rows:
