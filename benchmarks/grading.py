@@ -21,8 +21,9 @@ from typing import Any
 
 import nbformat
 
+from lecture_tools.notebook.cell_roles import role
 from lecture_tools.notebook.files import course_notebooks, read_notebook, write_file
-from lecture_tools.notebook.make_sheet import make_sheet, role
+from lecture_tools.notebook.make_sheet import make_sheet
 
 
 def write_class(archive: Path, path: Path, students: int) -> dict[str, float]:

@@ -20,6 +20,7 @@ MODULES = {
     "run": ".author.run_lessons",
     "refresh": ".author.refresh",
     "assign": ".author.assign",
+    "contest": ".author.contest.make_contest",
     "grade": ".grading.grade",
     "drop": ".grading.drop",
     "quiz": ".quiz.make_quiz",
@@ -70,6 +71,21 @@ def build_parser() -> argparse.ArgumentParser:
     assign = command("assign", "make exercise sheets from your own solution notebooks")
     assign.add_argument("source", type=path, metavar="SOURCE", help="a folder of solution notebooks")
     assign.add_argument("--out", required=True, type=path, metavar="FOLDER", help="where the sheets go")
+
+    contest = command("contest", "write a private, graded contest from your own table or photos")
+    contest.add_argument(
+        "data", type=path, metavar="DATA", help="a CSV file, a workbook or a folder of photos"
+    )
+    contest.add_argument("--out", required=True, type=path, metavar="SOURCE", help="your folder of solutions")
+    contest.add_argument("--label", metavar="COLUMN", help="the column to predict")
+    contest.add_argument("--name", metavar="NAME", help="the sheet's name (default: that of DATA)")
+    contest.add_argument(
+        "--seed", type=int, metavar="N", help="chooses the hidden examples (default: at random)"
+    )
+    for option, does in ("--ignore", "leave a column out"), ("--allow", "keep a column that looks unfair"):
+        contest.add_argument(
+            option, action="append", default=[], metavar="COLUMN", help=f"{does}; repeatable"
+        )
 
     grade = command("grade", "mark a class's submissions, and write feedback and grades.csv")
     grade.add_argument(

@@ -15,10 +15,11 @@ import lecture_engine
 import lecture_lib
 from lecture_engine.resources import bundled
 
+from ..notebook.cell_roles import role
 from ..notebook.embed_checks import add_checks, checks_file
 from ..notebook.execute import name_cell, tidy
 from ..notebook.files import course_folder, read_notebook
-from ..notebook.make_sheet import is_solution_only, make_sheet, role, sheet_name
+from ..notebook.make_sheet import is_solution_only, make_sheet, sheet_name
 from . import data_files
 from .cell_text import digest, squeezed
 from .code_analysis import defined

@@ -84,6 +84,7 @@ def grade(
             runners[assignment] = verified_runner(assignment, its_seed, timeout, confined, [submissions, out])
         for assignment, runner in runners.items():
             ledger.add_sheet(assignment, runner.seed, runner.public_files)
+            ledger.set(assignment.name, runner.contest, kind="contest")
         if seed is not None:
             ledger.set("seed", seed)
         ledger.apply(plan.updates)

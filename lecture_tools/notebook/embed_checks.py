@@ -12,7 +12,7 @@ from lecture_engine.checks.find_exercise import read_table
 from lecture_engine.checks.packed_checks import pack
 from lecture_engine.resources import bundled
 
-from .make_sheet import role
+from .cell_roles import role
 
 CELL_ID = "carried_checks"
 MOST_CHARACTERS = 300_000

@@ -9,20 +9,15 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
+from .cell_roles import TEXT_STUB, role
 from .execute import name_cell, tidy
 
 CODE_STUB = ["# YOUR CODE HERE", "raise NotImplementedError()"]
-TEXT_STUB = ["YOUR ANSWER HERE"]
 MARKER = re.compile(r"(BEGIN|END)[ _-]*(SOLUTION|HIDDEN[ _-]*TEST|MARK[ _-]*SCHEME)", re.IGNORECASE)
 
 
 def sheet_name(solution: Path) -> str:
     return f"{solution.stem.removesuffix('_solutions')}_exercises.ipynb"
-
-
-def role(cell: NotebookNode, name: str) -> bool:
-    """Whether nbgrader knows the cell as a "solution", a "grade", a "task" or as "locked"."""
-    return bool(cell.metadata.get("nbgrader", {}).get(name))
 
 
 def is_solution_only(cell: NotebookNode) -> bool:

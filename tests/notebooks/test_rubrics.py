@@ -7,7 +7,8 @@ import nbformat
 import pytest
 from nbformat.v4 import new_markdown_cell
 
-from lecture_tools.notebook.make_sheet import is_solution_only, role
+from lecture_tools.notebook.cell_roles import role
+from lecture_tools.notebook.make_sheet import is_solution_only
 
 SOLUTIONS = sorted((Path(__file__).parents[2] / "notebooks" / "solutions").glob("*.ipynb"))
 HEADING = "**Rubric.**\n\n"

@@ -11,6 +11,7 @@ from ..record.ledger import Ledger
 from ..record.model_answers import model_answers
 from ..record.rows import RecordedMark, Row
 from .hide_names import NameHider, without_prose
+from .leaderboard import Leaderboard, leaderboard
 
 Answer = tuple[Row, RecordedMark]
 
@@ -47,6 +48,7 @@ class SheetResult:
     rows: int  # of students with marks
     not_graded: int
     exercises: list[ExerciseResult]
+    leaderboard: Leaderboard | None = None
 
 
 def class_results(ledger: Ledger) -> list[SheetResult]:
@@ -56,6 +58,7 @@ def class_results(ledger: Ledger) -> list[SheetResult]:
         teachers_text = " ".join(f"{m.question} {m.answer} {m.given}" for m in models.get(sheet, []))
         rows = [row for row in ledger.rows.values() if row.assignment == sheet]
         results.append(sheet_result(sheet, rows, NameHider(teachers_text)))
+        results[-1].leaderboard = leaderboard(ledger, rows)
     return results
 
 
@@ -110,7 +113,8 @@ def causes_of(wrong: list[Answer], hider: NameHider) -> list[Cause]:
         code = with_faulty_helpers(row, mark)
         all_code = "\n".join(map(code_of, row.marks))
         text = "" if mark.cause == UNKNOWN else hider.message(mark.cause, all_code)
-        answers_by_cause[text].append(without_prose(code))
+        has_no_mistake = "score" in mark.contest  # It works, and only classifies less well.
+        answers_by_cause[text].append("" if has_no_mistake else without_prose(code))
     causes = []
     for text, answers in answers_by_cause.items():
         # The shortest answer has the least in it to distract from the mistake.

@@ -8,6 +8,7 @@ from .class_report import report_page
 from .class_results import SheetResult, class_results
 from .feedback_pages import feedback_pages
 from .grade_tables import grades_table, tables
+from .leaderboard import contest_tables
 from .marking_guide import guide_page
 from .totals import totals_table
 
@@ -33,7 +34,7 @@ def update_tables(ledger: Ledger) -> None:
         refuse_typed_scores(ledger, "totals.csv", totals_table(rows, ledger.emails), ["student"])
     ledger.read_formgrader()
     read_typed(ledger)
-    ledger.folder.write(tables(ledger))
+    ledger.folder.write(tables(ledger) | contest_tables(ledger))
 
 
 def refuse_typed_scores(ledger: Ledger, name: str, ours: list[list[str]], naming: list[str]) -> None:
@@ -66,7 +67,8 @@ def write_pages(ledger: Ledger) -> list[SheetResult]:
     pages = {"report.html": report_page(results), "rubrics.html": guide_page(model_answers(ledger))}
     pages |= feedback_pages(ledger)
     ledger.folder.write(pages)
+    current = pages.keys() | contest_tables(ledger).keys()
     for name in list(ledger.book.stored["file"]):
-        if name.startswith("feedback/") and name not in pages:  # Its student has no row any more.
+        if name.startswith(("feedback/", "contest-")) and name not in current:  # It has no row any more.
             ledger.folder.remove(name)
     return results

@@ -101,7 +101,7 @@ def write_upload(platform: PlatformFile, plan: Plan, folder: Folder) -> list[str
         else:
             remarks += fill_in(platform, line, result)
             filled += 1
-        name, content = platform.feedback_file(sender, result.file, feedback(sender.name, rows))
+        name, content = platform.feedback_file(sender, result.file, feedback(plan.ledger, sender.name, rows))
         returned[name] = content
     if absent := len(platform.lines.keys() - {result.sender.platform_id for result in results}):
         remarks.append(f"others in the gradebook, left as they were: {absent}")

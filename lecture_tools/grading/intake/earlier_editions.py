@@ -8,7 +8,7 @@ from collections import Counter
 
 from nbformat import NotebookNode
 
-from lecture_tools.notebook.make_sheet import role
+from lecture_tools.notebook.cell_roles import role
 
 from ..assignments import Assignment
 from ..cell_text import HANDED_OUT, Cell, digest, squeezed

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from lecture_tools.notebook.make_sheet import role
+from lecture_tools.notebook.cell_roles import role
 
 from ..assignments import Assignment, grade_id, is_test
 from ..cell_text import Cell, digest, squeezed

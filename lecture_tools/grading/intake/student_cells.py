@@ -7,7 +7,7 @@ from typing import NamedTuple
 from nbformat import NotebookNode
 from nbgrader.utils import compute_checksum
 
-from lecture_tools.notebook.make_sheet import role
+from lecture_tools.notebook.cell_roles import role
 
 from ..assignments import grade_id, is_test, names_of_answer
 from ..cell_text import squeezed

@@ -67,7 +67,8 @@ class Ledger:
     "sheet": each sheet's source, seed and tests, and digests of every cell that it has had;
     "model": each sheet's questions and model answers; "email": the addresses in Moodle's worksheets;
     "id": each student's name in nbgrader; "change": the history; "file": see `Folder.write`;
-    "dropped": the rows that `lecture drop` has taken out; "column": the sheets of each of Canvas's columns.
+    "dropped": the rows that `lecture drop` has taken out; "column": the sheets of each of Canvas's columns;
+    "contest": what all entries of a contest share; "nickname": each student's on a leaderboard.
     """
 
     def __init__(self, folder: Folder) -> None:

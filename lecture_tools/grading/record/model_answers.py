@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 from nbformat import NotebookNode
 
+from lecture_tools.notebook.cell_roles import role
 from lecture_tools.notebook.files import read_notebook
-from lecture_tools.notebook.make_sheet import is_solution_only, role, without_secrets
+from lecture_tools.notebook.make_sheet import is_solution_only, without_secrets
 
 from ..assignments import Assignment, grade_id, has_points, is_test
 from .ledger import Ledger

@@ -1,7 +1,8 @@
 """What running a sheet leaves in its cells.
 
 These are their outputs, and in their metadata the `feedback` for the student, whether a test
-`passes_visible`, the `cause` of a lost mark, and any `doubt` that a teacher has to settle.
+`passes_visible`, the `cause` of a lost mark, and any `doubt` that a teacher has to settle. A contest's
+test also leaves its details there, as `contest`.
 """
 
 import contextlib
@@ -14,7 +15,7 @@ from nbgrader.utils import determine_grade
 
 from lecture_engine.checks.short_cause import UNKNOWN
 
-NOTED = ("feedback", "passes_visible", "cause", "doubt")
+NOTED = ("feedback", "passes_visible", "cause", "doubt", "contest")
 MOST_OUTPUTS = 60
 CHARACTERS_PER_OUTPUT = 1_000_000
 CHARACTERS_PER_ERROR = 1000
@@ -51,6 +52,20 @@ def settle_mark(test: NotebookNode) -> None:
         test.outputs = [output for output in test.outputs if output not in values]
     elif values and not is_mark(values[0].data.get("text/plain"), test.metadata.nbgrader.points):
         fail(test, "ends with a number that is taken as its mark, but is not from 0 to its points", UNKNOWN)
+
+
+def note_contest(test: NotebookNode) -> None:
+    """Move the details of a contest from the test's value to its metadata."""
+    for output in test.outputs:
+        if output.output_type == "execute_result" and (details := output.metadata.pop("contest", None)):
+            test.metadata.contest = details
+            if has_lost_marks(test):
+                level = (
+                    f"reaches only the level “{details['level']}”"
+                    if details.get("level")
+                    else "reaches no level"
+                )
+                test.metadata.cause = details.get("reason", level)
 
 
 def is_mark(text: Any, points: float) -> bool:

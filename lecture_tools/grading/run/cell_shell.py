@@ -20,6 +20,8 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
 from traitlets.config import Config
 
+from lecture_engine.contest_scores import Points
+
 OUTPUTS_PER_CELL = 50
 PRINTED_PER_CELL = 10_000  # characters
 CHARACTERS_PER_ERROR = 1000
@@ -148,4 +150,5 @@ class CellShell(InteractiveShell):
         elif isinstance(value, Real | Decimal) and not isinstance(value, bool):
             # nbgrader reads this text as partial credit. For "np.float64(0.5)" it would give full marks.
             data = {"text/plain": repr(float(value))}
-            self.result.add("execute_result", data=data, metadata={}, execution_count=None)
+            metadata: dict[str, Any] = {"contest": value.details} if isinstance(value, Points) else {}
+            self.result.add("execute_result", data=data, metadata=metadata, execution_count=None)

@@ -100,6 +100,10 @@ class CallableHandle(Handle):
     def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
         return ask(self, "call", "()", *arguments, **keywords)
 
+    def __run_beside__(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """Call one of the library's functions in the student's process, with this object first."""
+        return ask(self, "run_beside", ":beside", function, *arguments)
+
 
 class IteratorHandle(Handle):
     def __next__(self) -> Any:

@@ -7,12 +7,14 @@ open, since a path can be spelled in any number of ways.
 
 import copy
 import functools
+import itertools
 from pathlib import Path
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from lecture_tools.notebook.make_sheet import role, without_secrets
+from lecture_tools.notebook.cell_roles import role
+from lecture_tools.notebook.make_sheet import without_secrets
 
 from .. import data_files
 from ..assignments import Assignment, is_test
@@ -23,7 +25,10 @@ SEEDS_TO_TRY = range(8)
 
 def public_files(assignment: Assignment, timeout: int) -> dict[str, bytes]:
     named, in_folders = named_and_in_folders(assignment)
-    in_doubt = in_folders - opened_by_the_sheet(assignment, timeout) if in_folders else set()
+    in_doubt = in_folders
+    for only_the_start in True, False:  # Most sheets load their data before the first answer, which is quick.
+        if in_doubt:
+            in_doubt = in_doubt - opened_by_the_sheet(assignment, timeout, only_the_start)
     withheld = set()
     # The sheets of one source share their files, so one must not hand out the secrets of another.
     for other in assignment.siblings or [assignment]:
@@ -45,7 +50,7 @@ def named_and_in_folders(assignment: Assignment) -> tuple[set[str], set[str]]:
 
 def secrets_among(names: set[str], assignment: Assignment, timeout: int) -> set[str]:
     """Those of `names` that only the solution or the hidden tests of this sheet name or open."""
-    names = names - named_and_in_folders(assignment)[0] - opened_by_the_sheet(assignment, timeout)
+    names = names - named_and_in_folders(assignment)[0] - opened_by_the_sheet(assignment, timeout, False)
     in_solution = data_files.mentions(assignment.solution)
     named = {name for name in names if data_files.is_named(Path(name), in_solution)}
     opened = [(names - named) & opened_by_the_tests(assignment, seed, timeout) for seed in SEEDS_TO_TRY]
@@ -59,9 +64,11 @@ def secrets_among(names: set[str], assignment: Assignment, timeout: int) -> set[
 
 
 @functools.lru_cache(maxsize=100)
-def opened_by_the_sheet(assignment: Assignment, timeout: int) -> set[str]:
+def opened_by_the_sheet(assignment: Assignment, timeout: int, only_the_start: bool) -> set[str]:
     """What the given cells and the visible tests open, once the answers are right."""
     notebook = copy.deepcopy(assignment.solution)
+    if only_the_start:
+        notebook.cells = list(itertools.takewhile(lambda cell: not role(cell, "solution"), notebook.cells))
     for cell in filter(is_test, notebook.cells):
         cell.source = without_secrets(cell.source)
     # The cells after the last test are not run for a mark, but the students run them.

@@ -29,7 +29,8 @@ class Stopped(Exception):
 
 class JudgeLink:
     def __init__(self, channel: Channel, watchdog: Watchdog, timeout: int) -> None:
-        self.channel, self.watchdog, self.timeout = channel, watchdog, timeout
+        self.channel, self.watchdog = channel, watchdog
+        self.timeout = timeout  # for the next cell
 
     def call(self, method: str, *arguments: Any, timeout: int) -> Any:
         self.watchdog.start_clock(timeout)

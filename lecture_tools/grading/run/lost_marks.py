@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 
 from lecture_engine.checks.runner import NOT_ATTEMPTED
 from lecture_engine.checks.short_cause import UNKNOWN, raises
-from lecture_tools.notebook.make_sheet import role
+from lecture_tools.notebook.cell_roles import role
 
 from ..assignments import is_test
 from ..code_analysis import defined

@@ -34,6 +34,8 @@ def mark_sheet(sheet: NotebookNode, runner: Runner) -> MarkedSheet:
     stops = runner.run(notebook)
     withdraw_marks_for_no_answer(notebook, runner)
     causes = {grade_id(cell): cell.metadata.pop("cause", "") for cell in notebook.cells}
+    for cell in notebook.cells:
+        cell.metadata.get("contest", {}).pop("shared", None)  # It is stored once, with the sheet.
     marks = marks_in(notebook)
     for mark in marks:
         if not mark.is_written:

@@ -1,13 +1,14 @@
 """The automatic marks of one student's sheet, the answers that they are for, and the reasons."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader.utils import determine_grade
 
-from lecture_tools.notebook.make_sheet import role, without_secrets
+from lecture_tools.notebook.cell_roles import role
+from lecture_tools.notebook.make_sheet import without_secrets
 
 from ..assignments import grade_id, has_points, is_test
 from ..cell_text import digest, squeezed
@@ -32,6 +33,7 @@ class Mark:
     comment_cells: list[str]  # the cells on which Formgrader takes a comment for this mark
     cause: str = ""  # why a test failed: a short text that is equal for all who made the same mistake
     passes_visible: bool = False  # it has lost marks, but is known to pass a check that the student can see
+    contest: dict[str, Any] = field(default_factory=dict)  # the details that `Contest.grade` gives
 
 
 def content(cell: NotebookNode) -> dict[str, Any]:
@@ -81,6 +83,7 @@ def marks_in(notebook: NotebookNode) -> list[Mark]:
                 ),
                 comment_cells=commentable,
                 passes_visible=cell.metadata.get("passes_visible", False),
+                contest=cell.metadata.get("contest", {}),
             )
         )
         heading, commentable = "", []

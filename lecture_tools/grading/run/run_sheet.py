@@ -11,6 +11,7 @@ import threading
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
@@ -18,18 +19,19 @@ from nbformat.v4 import new_code_cell
 from lecture_engine import weights
 from lecture_engine.checks.short_cause import BORROWS
 from lecture_tools.notebook.cell_output import printed
+from lecture_tools.notebook.cell_roles import role
 from lecture_tools.notebook.files import write_file
-from lecture_tools.notebook.make_sheet import role, without_secrets
+from lecture_tools.notebook.make_sheet import without_secrets
 
 from ..assignments import Assignment, grade_id, is_test
 from ..code_analysis import defined, definitions, imports, plain
 from ..intake.student_cells import is_added, work_by_mark
-from .cell_results import NOTED, error_in, fail, has_lost_marks, set_outputs, settle_mark
+from .cell_results import NOTED, error_in, fail, has_lost_marks, note_contest, set_outputs, settle_mark
 from .judge_link import JudgeLink, Stopped, new_judge
 from .judge_messages import Findings, Setup
 from .lost_marks import Obstacles, blame_answer_cells
 from .process_settings import FOR_THE_STUDENT, students_command, teachers_variables
-from .sandbox import Sandbox
+from .sandbox import HOME, Sandbox
 from .teachers_cells import (
     Outside,
     cells_to_run,
@@ -40,6 +42,7 @@ from .teachers_cells import (
 )
 
 MOST_STOPS = 10
+CACHE = ".cache"  # in the folder of the student's process
 CHECKS_SOMETHING = re.compile(r"\b(assert|check\()")
 SEED_INSIDE = "__import__('os').environ.setdefault('LECTURE_SEED', '0');"
 
@@ -53,11 +56,14 @@ class Runner:
     timeout: int
     public_files: dict[str, bytes]
     sandbox: Sandbox | None
-    # These three serve experiments with the teacher's own solution. No submission is run with them.
+    features: dict[str, bytes] = field(default_factory=dict)  # see ready_features.py
+    # These serve experiments with the teacher's own solution. No submission is run with them.
     shares_secrets: bool = False  # the student's process gets the seed and all files
     all_inside: bool = False  # every test runs in the student's process
     watches_files: bool = False  # a cell's metadata says what was `opened_inside` and `opened_outside`
+    keeps_cache_in: Path | None = None  # where the student's process has its cache, if that is to last
     # What the solution's run has shown.
+    contest: dict[str, Any] = field(default_factory=dict)  # what is the same for all entries of a contest
     model: dict[str, str] = field(default_factory=dict)  # what each test prints
     data_origins: set[str] = field(default_factory=set)  # see handles.Remote
     for_no_answer: dict[str, float] = field(default_factory=dict)  # what each test gives an untouched sheet
@@ -106,11 +112,14 @@ class Runner:
         }
         seed = {"LECTURE_SEED": str(self.seed)}
         files = self.assignment.grader_files if self.shares_secrets else self.public_files
+        files = files | {f"{CACHE}/{name}": content for name, content in self.features.items()}
         if self.sandbox:
             room = sum(map(len, files.values()))
             command, variables = self.sandbox.command(room) + students_command(), self.sandbox.environment
+            variables = variables | {"LECTURE_CACHE": f"{HOME}/{CACHE}"}
         else:
             command, variables = students_command(), teachers_variables() | own_folders
+            variables["LECTURE_CACHE"] = str(self.keeps_cache_in or student_folder / CACHE)
         return Setup(
             folder=folder,
             file_names=list(self.assignment.grader_files),
@@ -167,6 +176,7 @@ class SheetRun:
                 for name in NOTED:  # of an earlier attempt
                     cell.metadata.pop(name, None)
                 cell.update(outputs=[], execution_count=index + 1)
+                judge.timeout = self.seconds_for(cell)
                 try:
                     if is_test(cell) and self.sources[index]:
                         self.run_test(judge, index, obstacles)
@@ -175,6 +185,10 @@ class SheetRun:
                 except Stopped as stopped:
                     return index, stopped
         return None
+
+    def seconds_for(self, cell: NotebookNode) -> int:
+        """The teacher can give a cell more time in its metadata. A student's own metadata is never kept."""
+        return max(self.runner.timeout, cell.metadata.get("seconds", 0))
 
     def shorten(self, index: int) -> None:
         """The next attempt keeps at most the functions that the stopped cell defines."""
@@ -206,6 +220,8 @@ class SheetRun:
             findings = judge.run_inside(source, is_test=True)
         set_outputs(test, findings.outputs)
         settle_mark(test)
+        if outside:
+            note_contest(test)
         self.note_files(test, findings)
         if findings.doubt:
             without_exercise_name = re.sub(r"^\w+: ", "", findings.doubt)
@@ -230,7 +246,8 @@ class SheetRun:
         waiting = []
         for cell in filter(is_test, self.cells):
             own = work[grade_id(cell)].own
-            if own and has_lost_marks(cell) and "doubt" not in cell.metadata:
+            is_explained = "doubt" in cell.metadata or "score" in cell.metadata.get("contest", {})
+            if own and has_lost_marks(cell) and not is_explained:
                 waiting += [
                     answer.id for answer in own if error_in(answer) and "feedback" not in answer.metadata
                 ]
@@ -242,6 +259,7 @@ class SheetRun:
         with self.runner.judge() as judge, contextlib.suppress(Stopped):  # the marks are settled already
             for cell, source in zip(self.cells[: last + 1], self.sources, strict=False):
                 shown = new_code_cell(without_secrets(source) if is_test(cell) else source)
+                judge.timeout = self.seconds_for(cell)
                 if is_test(cell):
                     judge.run_inside(self.before_test)
                 set_outputs(shown, judge.run_inside(shown.source, is_test(cell), is_students(cell)).outputs)

@@ -9,12 +9,15 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from lecture_engine import weights
+
 from .process_settings import python
 from .visible_files import LIBRARY, mount_options
 
 HOME = "/submission"
 MANUAL = "docs/sandbox.md"
 MATPLOTLIB_FOLDER = "/tmp/matplotlib"
+WEIGHTS_FOLDER = "/tmp/weights"
 ROOM = 500 * 2**20  # bytes in each folder that can be written to; they are held in memory
 PASSED_ON = ("LANG", "LC_ALL", "LC_CTYPE", "TZ", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPATH", "PYTHONUTF8")
 INSTALLERS = {
@@ -104,6 +107,7 @@ class Sandbox:
         options = list(self.mounts)
         for file in font_cache().glob("fontlist-*.json"):
             options += ["--ro-bind-try", str(file), f"{MATPLOTLIB_FOLDER}/{file.name}"]
+        options += ["--ro-bind-try", str(weights.folder() / weights.FILE), f"{WEIGHTS_FOLDER}/{weights.FILE}"]
         # Numba reads its cache only from a folder that it could write to.
         compiled = LIBRARY / "search/__pycache__"
         if compiled.is_dir():
@@ -123,6 +127,7 @@ class Sandbox:
             "HOME": HOME,
             "IPYTHONDIR": "/tmp/ipython",
             "MPLCONFIGDIR": MATPLOTLIB_FOLDER,
+            "LECTURE_WEIGHTS": WEIGHTS_FOLDER,
             "USER": "student",
             "PATH": f"{python().parent}:/usr/local/bin:/usr/bin:/bin",
             "PYTHONUSERBASE": site.getuserbase(),

@@ -10,6 +10,7 @@ import json
 import operator
 import os
 import pickle
+import random
 import sys
 import threading
 from collections.abc import Callable, Mapping
@@ -37,8 +38,12 @@ def class_names(value: Any) -> list[str]:
     return [f"{kind.__module__}.{kind.__qualname__}" for kind in type(value).__mro__]
 
 
+def run_beside(answer: Any, function: Callable[..., Any], *arguments: Any) -> Any:
+    return function(answer, *arguments)
+
+
 FUNCTIONS: list[Any] = [operator.call, operator.getitem, operator.setitem, operator.index, np.asarray]
-FUNCTIONS += [class_names, getattr, setattr, iter, next, len, float, int, str, repr, isinstance]
+FUNCTIONS += [class_names, run_beside, getattr, setattr, iter, next, len, float, int, str, repr, isinstance]
 OPERATIONS = {function.__name__: function for function in FUNCTIONS}  # all that a handle can ask for
 
 
@@ -94,6 +99,7 @@ class StudentProcess:
             self.opened = OpenedFiles(Path(watch), list(files))
         leave_checks_to_the_judge(self.callback(0))
         vars(builtins)["input"] = refuse_input
+        fix_random_numbers()
         return {}
 
     def limit_processes(self) -> dict[str, Any]:
@@ -222,6 +228,19 @@ def without_data(argument: Any) -> Any:
     if not isinstance(argument, Mapping):
         return argument
     return {str(name): value if callable(value) else None for name, value in argument.items()}
+
+
+def fix_random_numbers() -> None:
+    """An answer that draws random numbers without a seed must get the same mark when it is graded again."""
+    fixed, seed = random.Random(0), random.Random.seed
+
+    def seed_from_fixed(self: random.Random, a: Any = None, version: int = 2) -> None:
+        seed(self, fixed.getrandbits(64) if a is None else a, version)
+
+    random.Random.seed = seed_from_fixed  # type: ignore[method-assign]
+    vars(np.random.bit_generator)["randbits"] = fixed.getrandbits  # default_rng() takes its seed from this
+    random.seed(0)
+    np.random.seed(0)  # noqa: NPY002 (scikit-learn draws from this generator)
 
 
 def refuse_input(prompt: object = "") -> str:

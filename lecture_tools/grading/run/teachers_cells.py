@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from nbformat import NotebookNode
 
-from lecture_tools.notebook.make_sheet import role
+from lecture_tools.notebook.cell_roles import role
 
 from ..assignments import grade_id, is_test
 from ..code_analysis import defined, imports, statements, used

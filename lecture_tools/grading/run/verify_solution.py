@@ -13,6 +13,7 @@ from lecture_tools.notebook.cell_output import printed
 from ..assignments import Assignment, grade_id, is_test
 from .cell_results import error_in
 from .handout import public_files
+from .ready_features import ready_features
 from .run_sheet import Runner
 from .sandbox import MANUAL, Sandbox
 from .teachers_cells import RUN_INSIDE
@@ -28,6 +29,7 @@ def verified_runner(
     Raises ValueError, with the test and the reason, if there is none. The sandbox hides the `private` paths.
     """
     runner = Runner(assignment, seed, timeout, public_files(assignment, timeout), sandbox=None)
+    runner.features = ready_features(runner)
     # This run also fills the caches of Python, Matplotlib and Numba, which the sandbox can only read.
     if failure := first_failure(runner):
         raise ValueError(f"{assignment.path.name}: {explain(failure, runner)}")
@@ -54,6 +56,7 @@ def first_failure(runner: Runner) -> str:
             earlier_error = earlier_error or error_in(cell)
             continue
         runner.model[grade_id(cell)] = printed(cell)
+        runner.contest = runner.contest or cell.metadata.get("contest", {}).get("shared", {})
         score, most = determine_grade(cell)
         if score != most:
             return f"{grade_id(cell)} ({' '.join(reason_for(cell, earlier_error).split())[:300]})"
@@ -61,6 +64,8 @@ def first_failure(runner: Runner) -> str:
 
 
 def reason_for(test: NotebookNode, earlier_error: str) -> str:
+    if reason := test.metadata.get("contest", {}).get("reason"):
+        return str(reason)
     if not error_in(test):
         score, most = determine_grade(test)
         return f"the test ends with the number {score:g}, so it gives only {score:g} of {most:g} points"

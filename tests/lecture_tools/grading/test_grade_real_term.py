@@ -13,8 +13,8 @@ import pytest
 
 from lecture_tools.cli import main
 from lecture_tools.grading.assignments import RELEASED, cell_digests
+from lecture_tools.notebook.cell_roles import role
 from lecture_tools.notebook.files import course_folder, read_notebook
-from lecture_tools.notebook.make_sheet import role
 from tests.helpers import released
 from tests.helpers.tiny_sheet import quiz, save
 from tests.lecture_tools.grading.classroom import (
