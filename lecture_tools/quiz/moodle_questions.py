@@ -82,7 +82,7 @@ def answers(part: Part, formula: Formula) -> list[Answer]:
     if isinstance(part, Choice):
         return [Answer(*option) for option in bank_text.options(part)]
     assert isinstance(part, Number)
-    numbers = []
+    numbers: list[Answer] = []
     for cause, value in [("", part.answer), *part.mistakes.items()]:
         tolerance = bank_text.decimal(part.band(value).tolerance)
         numbers.append(Answer(num(value, part.places), not numbers, phrase(cause, formula), tolerance))

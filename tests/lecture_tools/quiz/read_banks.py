@@ -17,6 +17,7 @@ class Answer:
     is_right: bool
     tolerance: float | None = None
     feedback: str = ""
+    stored: str = ""  # a number's digits, which Moodle shows as "the correct answer"
 
 
 @dataclass
@@ -26,6 +27,7 @@ class Question:
     points: list[int]
     parts: list[list[Answer]]
     pictures: list[bytes] = field(default_factory=list)
+    for_markers: str = ""  # only for an essay, which has no parts
 
 
 def visible(markup):
@@ -50,14 +52,13 @@ def read_moodle(path):
             points, parts = [int(gap[0]) for gap in gaps], [read_gap(*gap[1:]) for gap in gaps]
             text = GAP.sub("", text)
         else:
-            points, parts = (
-                [int(node.findtext("defaultgrade"))],
-                [list(map(read_answer, node.iter("answer")))],
-            )
+            points = [int(node.findtext("defaultgrade"))]
+            parts = [] if node.get("type") == "essay" else [list(map(read_answer, node.iter("answer")))]
         embedded = {file.get("name"): base64.b64decode(file.text) for file in node.iter("file")}
         pictures = [embedded[name] for name in re.findall(r'src="@@PLUGINFILE@@/(.+?)"', text)]
         solution = visible(node.findtext("generalfeedback/text"))
-        questions.append(Question(visible(text), solution, points, parts, pictures))
+        for_markers = visible(node.findtext("graderinfo/text", ""))
+        questions.append(Question(visible(text), solution, points, parts, pictures, for_markers))
     return categories
 
 
@@ -65,7 +66,8 @@ def read_answer(node):
     is_right, feedback = node.get("fraction") == "100", visible(node.findtext("feedback/text"))
     if node.find("tolerance") is None:
         return Answer(visible(node.findtext("text")), is_right, None, feedback)
-    return Answer(float(node.findtext("text")), is_right, float(node.findtext("tolerance")), feedback)
+    stored = node.findtext("text")
+    return Answer(float(stored), is_right, float(node.findtext("tolerance")), feedback, stored)
 
 
 def read_gap(gap_type, body):
@@ -76,8 +78,8 @@ def read_gap(gap_type, body):
     for alternative in re.split(r"(?<!\\)~", body):
         mark, text, feedback = re.fullmatch(r"(?s)(=|%0%)(.+?)(?:(?<![\\&])#(.*))?", alternative).groups("")
         if gap_type == "NUMERICAL":
-            value, tolerance = map(float, text.split(":"))
-            answers.append(Answer(value, mark == "=", tolerance, unescaped(feedback)))
+            stored, tolerance = text.split(":")
+            answers.append(Answer(float(stored), mark == "=", float(tolerance), unescaped(feedback), stored))
         else:
             answers.append(Answer(unescaped(text), mark == "=", None, unescaped(feedback)))
     return answers
@@ -100,6 +102,11 @@ def read_canvas(path):
 
 def read_item(item, points, listed):
     text = item.findtext("{*}presentation/{*}material/{*}mattext")
+    pictures = [listed[name] for name in re.findall(r'src="%24IMS-CC-FILEBASE%24/(.+?)"', text)]
+    solution = visible(item.findtext("{*}itemfeedback[@ident='general_fb']//{*}mattext"))
+    if item.findtext(".//{*}fieldentry") == "essay_question":
+        assert item.find(".//{*}setvar") is None
+        return Question(visible(text), solution, [points], [], pictures, for_markers=solution)
     (scored,) = item.findall(".//{*}respcondition[{*}setvar]")
     right = scored.findtext(".//{*}varequal")
     if options := item.findall(".//{*}render_choice/{*}response_label"):
@@ -107,7 +114,20 @@ def read_item(item, points, listed):
     else:
         lowest, highest = (float(scored.findtext(f".//{{*}}{name}")) for name in ("vargte", "varlte"))
         assert abs((lowest + highest) / 2 - float(right)) < 1e-7
-        answers = [Answer(float(right), True, (highest - lowest) / 2)]
-    pictures = [listed[name] for name in re.findall(r'src="%24IMS-CC-FILEBASE%24/(.+?)"', text)]
-    solution = visible(item.findtext("{*}itemfeedback[@ident='general_fb']//{*}mattext"))
+        answers = [Answer(float(right), True, (highest - lowest) / 2, stored=right)]
     return Question(visible(text), solution, [points], [answers], pictures)
+
+
+def read_canvas_settings(path):
+    with zipfile.ZipFile(path) as archive:
+        (name,) = (name for name in archive.namelist() if name.endswith("assessment_meta.xml"))
+        quiz = ElementTree.fromstring(archive.read(name))
+    return {node.tag.rpartition("}")[2]: node.text for node in quiz} | quiz.attrib
+
+
+def first_match(answers, typed):
+    """The answer that a platform takes a typed number for, if any."""
+    for answer in answers:
+        if abs(float(typed) - answer.value) <= answer.tolerance:
+            return answer
+    return None
