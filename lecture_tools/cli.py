@@ -140,6 +140,10 @@ def build_parser() -> argparse.ArgumentParser:
     quiz.add_argument("--seed", type=int, metavar="N", help="chooses the numbers (default: at random)")
     quiz.add_argument("--source", type=path, metavar="S", help="a folder of your own kinds of problem")
     quiz.add_argument("--title", default="Quiz", help="the heading of the papers (default: Quiz)")
+    quiz.add_argument("--date", default="", metavar="TEXT", help="the date to print on the papers")
+    quiz.add_argument(
+        "--instructions", metavar="TEXT", help="the time and the aids allowed (default: a pocket calculator)"
+    )
     quiz.add_argument(
         "--list", dest="list_kinds", action="store_true", help="show the kinds with their points and minutes"
     )

@@ -14,6 +14,8 @@ def quiz(
     seed: int | None,
     source: Path | None,
     title: str,
+    date: str,
+    instructions: str | None,
     list_kinds: bool,
 ) -> None:
     if list_kinds:
@@ -34,6 +36,7 @@ def quiz(
         raise ValueError(f"--seed takes a whole number from 0 up, not {seed}")
     files.refuse_foreign(out, "quiz")
 
+    from .papers import Heading
     from .write_quiz import write_quiz
 
-    write_quiz(lessons, source, out, versions, seed, title)
+    write_quiz(lessons, source, out, versions, seed, Heading(title, date, instructions))

@@ -2,11 +2,12 @@
 
 import base64
 import hashlib
+from dataclasses import dataclass
 from string import ascii_uppercase
 
 from lecture_engine.markdown_to_html import phrase
 from lecture_engine.problems import fragments
-from lecture_engine.problems.description import Part
+from lecture_engine.problems.description import ROUNDING_RULE, RUBRIC_RULE, Part
 from lecture_lib.problems import Number, num
 
 from .draws import Draw, Draws
@@ -14,8 +15,17 @@ from .quiz_folder import HAND_OUT, PRIVATE
 from .templating import fill
 
 
-def papers_and_key(drawn: list[Draws], title: str, seed: int) -> dict[str, bytes]:
-    """The content of each file, by its name."""
+@dataclass
+class Heading:
+    """What the teacher says at the top of each paper."""
+
+    title: str
+    date: str
+    instructions: str | None  # None stands for the usual ones.
+
+
+def papers_and_key(drawn: list[Draws], heading: Heading, command: str) -> dict[str, bytes]:
+    """The content of each file, by its name. The key names the `command` that writes them again."""
     versions = len(drawn[0].for_papers)
     papers = {
         ascii_uppercase[version]: [(draws.kind, draws.for_papers[version]) for draws in drawn]
@@ -23,11 +33,17 @@ def papers_and_key(drawn: list[Draws], title: str, seed: int) -> dict[str, bytes
     }
     # The code tells which key a printed paper belongs to. The seed itself would give the answers away.
     first_paper = repr([draw.problem.identity for _, draw in papers["A"]])
+    minutes = sum(draws.kind.minutes for draws in drawn)
+    usual = f"The problems take about {minutes} minutes. You may use a pocket calculator."
     shared = {
-        "title": title,
+        "title": heading.title,
+        "date": heading.date,
+        "instructions": usual if heading.instructions is None else heading.instructions,
+        "rounding_rule": ROUNDING_RULE,
+        "rubric_rule": RUBRIC_RULE,
+        "num": num,
         "code": hashlib.sha256(first_paper.encode()).hexdigest()[:4].upper(),
         "points": sum(draws.points for draws in drawn),
-        "minutes": sum(draws.kind.minutes for draws in drawn),
         "fragments": fragments,
         "phrase": phrase,
         "statement": statement,
@@ -36,8 +52,6 @@ def papers_and_key(drawn: list[Draws], title: str, seed: int) -> dict[str, bytes
         f"{HAND_OUT}/paper-{letter}.html": fill("paper.html", letter=letter, problems=problems, **shared)
         for letter, problems in papers.items()
     }
-    names = " ".join(draws.kind.name for draws in drawn)
-    command = f"lecture quiz {names} --versions {versions} --seed {seed}"
     contents[f"{PRIVATE}/key.html"] = fill(
         "key.html", papers=papers, command=command, accepted=accepted, **shared
     )
@@ -50,11 +64,10 @@ def statement(draw: Draw) -> str:
 
 
 def accepted(part: Part) -> str:
-    """The other rounding that practice and the banks accept too, if there is one."""
+    """The range of numbers that count for a rounded answer."""
     if not isinstance(part, Number) or part.places is None:
         return ""
-    nearest, unit = float(num(part.answer, part.places)), 10**-part.places
-    for other in (nearest - unit, nearest + unit):
-        if abs(other - part.answer) <= part.tolerance:
-            return num(other, part.places).replace("-", "−")
-    return ""
+    center, tolerance = part.band(part.answer)
+    return f"{num(center - tolerance, part.places)} to {num(center + tolerance, part.places)}".replace(
+        "-", "−"
+    )

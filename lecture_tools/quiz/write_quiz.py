@@ -17,7 +17,7 @@ def chosen_kinds(lessons: list[str], source: Path | None) -> list[Kind]:
 
 
 def write_quiz(
-    lessons: list[str], source: Path | None, out: Path, versions: int, seed: int, title: str
+    lessons: list[str], source: Path | None, out: Path, versions: int, seed: int, heading: papers.Heading
 ) -> None:
     kinds = chosen_kinds(lessons, source)
     # Everything is made before anything is written, so that a kind that fails leaves the folder as it was.
@@ -25,15 +25,16 @@ def write_quiz(
     for number, kind in enumerate(kinds, 1):
         print(f"Drawing {number} of {len(kinds)}: {kind.name}")
         drawn.append(draw_kind(kind, seed, versions))
-    contents = papers.papers_and_key(drawn, title, seed)
+    command = f"lecture quiz {' '.join(lessons)} --versions {versions} --seed {seed}"
+    contents = papers.papers_and_key(drawn, heading, command)
 
     # A quiz of whole lessons marks itself, so a written kind goes online only if it is named.
     named = select([request for request in lessons if request.partition(":")[2]], kinds)
     online = [draws for draws in drawn if draws.kind in named or not draws.is_written]
     if online:
-        contents[f"{PRIVATE}/moodle.mbz"] = moodle_backup.moodle_mbz(online, title, seed)
-        contents[f"{PRIVATE}/moodle.xml"] = moodle_bank.moodle_xml(online, title, seed)
-        contents[f"{PRIVATE}/canvas.zip"] = canvas_bank.canvas_zip(online, title, seed)
+        contents[f"{PRIVATE}/moodle.mbz"] = moodle_backup.moodle_mbz(online, heading.title, seed)
+        contents[f"{PRIVATE}/moodle.xml"] = moodle_bank.moodle_xml(online, heading.title, seed)
+        contents[f"{PRIVATE}/canvas.zip"] = canvas_bank.canvas_zip(online, heading.title, seed)
     write_folder(out, contents)
 
     points, minutes = sum(draws.points for draws in drawn), sum(kind.minutes for kind in kinds)
