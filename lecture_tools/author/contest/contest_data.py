@@ -17,7 +17,7 @@ VERY_UNEVEN = 4  # the size of the largest class, over that of the smallest
 
 class ContestData(ABC):
     kind: str  # "table" or "photos"
-    simple_method: str
+    simple_methods: tuple[str, ...]  # one of them sets the middle level
     X: Any
     y: np.ndarray
     remarks: list[str]

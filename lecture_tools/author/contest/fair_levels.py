@@ -73,15 +73,26 @@ def choose_model(methods: list[Method], y_public: np.ndarray, y_hidden: np.ndarr
     return max(good, key=lambda method: method.validated)
 
 
+def below(method: Method, y_hidden: np.ndarray, measure: str) -> float:
+    """The score that a student who uses this method is almost sure to reach."""
+    weights = scores.example_weights(y_hidden, measure)
+    return math.floor(1000 * scores.interval(method.score, weights, BELOW_A_METHOD)[0]) / 1000
+
+
+def choose_simple(simple: list[Method], model: Method, y_hidden: np.ndarray, measure: str) -> Method:
+    """The best simple method that falls short of the top level, if any does."""
+    short = [method for method in simple if method.score < below(model, y_hidden, measure)]
+    return max(short or simple, key=lambda method: method.score)
+
+
 def levels_for(simple: Method, model: Method, y_hidden: np.ndarray, measure: str) -> list[Level]:
     """Levels that cannot be told apart merge, and earn the points of the higher one."""
-    weights = scores.example_weights(y_hidden, measure)
-
-    def below(method: Method) -> float:
-        return math.floor(1000 * scores.interval(method.score, weights, BELOW_A_METHOD)[0]) / 1000
-
     first = above_guessing(y_hidden, measure)
-    needed = {GUESSING: first, SIMPLE: below(simple), MODEL: below(model)}
+    needed = {
+        GUESSING: first,
+        SIMPLE: below(simple, y_hidden, measure),
+        MODEL: below(model, y_hidden, measure),
+    }
     if simple.score >= needed[MODEL]:
         del needed[SIMPLE]
     if needed[MODEL] <= first:

@@ -15,10 +15,12 @@ from .contest_data import ContestData, as_npz
 
 MOST_PHOTOS = 1000
 SIZE = 154  # as in lesson 23
+ON_PIXELS = "nearest mean on pixels"
 
 
 class PhotoData(ContestData):
-    kind, simple_method = "photos", "nearest mean on pixels"
+    kind = "photos"
+    simple_methods = ON_PIXELS, "neighbors, k = 1 on features"
 
     def __init__(self, folder: Path) -> None:
         count = sum(map(len, scan(folder.resolve()).values()))
@@ -40,7 +42,7 @@ class PhotoData(ContestData):
             "neighbors, k = 5": "KNearestNeighbors(5)",
             "LDA": 'GaussianBayes("full", shared=True, ridge=Z.var(axis=0).mean())',
         }
-        methods = {self.simple_method: {"model": "NearestMean()", "on_pixels": True}}
+        methods = {ON_PIXELS: {"model": "NearestMean()", "on_pixels": True}}
         for name, model in models.items():
             methods[f"{name} on features"] = {"model": model, "on_pixels": False}
         return methods

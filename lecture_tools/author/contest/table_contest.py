@@ -20,7 +20,8 @@ NAMED_LIKE_AN_ID = re.compile(r"(?i:(^|[^a-z])id($|[^a-z]))|[a-z]I[dD]$|^Unnamed
 
 
 class TableData(ContestData):
-    kind, simple_method = "table", "nearest mean"
+    kind = "table"
+    simple_methods = "nearest mean", "neighbors, k = 1", "naive Bayes, ridge 0.1"
 
     def __init__(self, file: Path, label: str, ignore: list[str], allow: list[str]) -> None:
         table = read_whole_table(file, label, ignore)

@@ -17,7 +17,7 @@ from lecture_tools.notebook import files
 
 from .contest_data import ContestData
 from .contest_sheet import render, solution_notebook
-from .fair_levels import Method, choose_model, guessing_score, levels_for, try_method
+from .fair_levels import Method, choose_model, choose_simple, guessing_score, levels_for, try_method
 
 
 def write_contest(examples: ContestData, name: str, seed: int, folder: Path) -> list[str]:
@@ -33,10 +33,11 @@ def write_contest(examples: ContestData, name: str, seed: int, folder: Path) -> 
         for method, parts in tqdm(examples.methods().items(), "Trying methods", leave=False, disable=None):
             code = render("answer.jinja", values | parts)
             methods.append(try_method(method, code, public, hidden, examples.measure))
-    (simple,) = (method for method in methods if method.name == examples.simple_method)
     # Grading makes the photos' features only once if the model solution uses them.
-    candidates = [method for method in methods if examples.kind == "table" or method is not simple]
+    candidates = [method for method in methods if not method.name.endswith("on pixels")]
     model = choose_model(candidates, public[1], hidden[1], examples.measure)
+    simple_ones = [method for method in methods if method.name in examples.simple_methods]
+    simple = choose_simple(simple_ones, model, hidden[1], examples.measure)
     levels = levels_for(simple, model, hidden[1], examples.measure)
 
     classes = np.unique(public[1])

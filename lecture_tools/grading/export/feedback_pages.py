@@ -95,7 +95,7 @@ def why_lost(mark: RecordedMark) -> Iterator[NotebookNode]:
 
 def what_the_tests_found(mark: RecordedMark) -> str:
     if mark.contest:
-        return f"Your classifier got no score. The reason: {mark.contest['reason']}."
+        return f"Your classifier got no score. The reason: {as_typed(mark.contest['reason'])}."
     if mark.auto:
         return f"The tests gave this answer {number(mark.auto)} of {number(mark.max_score)} points."
     if mark.passes_visible and not mark.shown:

@@ -39,6 +39,11 @@ def inline(source: str) -> Markup:
     return Markup(str(markdown(f"# {source}")).strip().removeprefix("<h1>").removesuffix("</h1>"))
 
 
+def with_code(words: str) -> Markup:
+    """HTML for plain text in which only `code` is formatted."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(words)))
+
+
 def literal(words: str) -> str:
     """Markdown that shows these words as they are, on one line. An underscore inside a word is harmless."""
     return re.sub(r"[\\`*\[\]<>&$~#|]|\b_|_\b", as_entity, " ".join(words.split()))
@@ -86,4 +91,6 @@ def is_beyond_the_converter(latex: str) -> bool:
 TEMPLATES = Environment(
     loader=PackageLoader(__package__), autoescape=True, trim_blocks=True, undefined=StrictUndefined
 )
-TEMPLATES.filters |= {function.__name__: function for function in (markdown, inline, literal, fenced, number)}
+TEMPLATES.filters |= {
+    function.__name__: function for function in (markdown, inline, with_code, literal, fenced, number)
+}
