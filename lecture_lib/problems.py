@@ -10,9 +10,11 @@ from lecture_engine.problems.notation import (
     equals,
     factor,
     frac,
+    linear,
     listed,
     matrix,
     num,
+    numbered,
     percent,
     table,
     vector,
@@ -34,9 +36,11 @@ __all__ = [
     "factor",  # Writes a number, in brackets if it is negative.
     "frac",  # Writes a fraction.
     "kind",  # Marks a function that draws a problem, and gives it a title.
+    "linear",  # Writes a linear function: x_1 - 2 x_2 + 3.
     "listed",  # Writes "A, B and C".
     "matrix",  # Writes a matrix in round brackets.
     "num",  # Writes a number, rounded if you give the decimal places.
+    "numbered",  # Writes a numbered list.
     "percent",  # Writes 0.25 as 25%.
     "pick",  # Draws one of several options.
     "require",  # Rejects this draw unless a condition holds.

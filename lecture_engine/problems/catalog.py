@@ -6,9 +6,11 @@ from pathlib import Path
 from runpy import run_path
 
 from ..resources import bundled
+from .description import Problem
 from .drawing import Kind, describe, place_in
 
 FILES = "[!.]*_problems.py"
+PUBLISHED_DRAWS = 20  # of each of the course's kinds
 
 
 def read_kinds(file: Path) -> list[Kind]:
@@ -63,6 +65,11 @@ def select(requests: Iterable[str | int], kinds: Iterable[Kind]) -> list[Kind]:
             raise ValueError(f"there is no kind called {str(request)!r}; lesson {lesson} has {known}")
         chosen += [kind for kind in found if kind not in chosen]
     return chosen
+
+
+def published_draws(kind: Kind) -> list[Problem]:
+    """The draws that the site shows with their solutions. A teacher's own kinds have none."""
+    return kind.different_draws(0, PUBLISHED_DRAWS) if kind in course_kinds() else []
 
 
 def lesson_notebook(kind: Kind) -> Path:

@@ -15,6 +15,11 @@ from .sketch import Axes
 
 KEEP_DIGITS = "Keep at least three significant digits in intermediate results."
 ROUNDING_RULE = "Where you are asked to round, your last digit may be off by one."
+RUBRIC_RULE = (
+    "Judge each line of the rubric by itself, and give all of its points or none. Other words or symbols "
+    "with the same meaning count, wherever they stand in the answer. A statement that the answer also "
+    "contradicts does not count."
+)
 MOST_LINES = 25  # of handwriting, which fill a page
 
 
@@ -33,7 +38,8 @@ class Number:
     """A part whose answer is a number: exact, or else rounded to `places` decimal places.
 
     `mistakes` maps a sentence that names a mistake to the wrong answer that it gives. None in place of
-    that answer says that the mistake cannot be made with these numbers.
+    that answer says that the mistake cannot be made with these numbers. `follows` maps a wrong answer to an
+    earlier part, in words, to the answer that follows from it. The key gives that all the points.
     """
 
     question: str
@@ -41,6 +47,7 @@ class Number:
     _: KW_ONLY
     solution: str
     mistakes: Mapping[str, Any] = field(default_factory=dict)
+    follows: Mapping[str, Any] = field(default_factory=dict)
     places: int | None = None
     points: int = 1
     has_steps: bool = field(default=False, init=False)  # whether the kind calls `step`
@@ -102,6 +109,7 @@ class Choice:
     """A part whose answer is one of `options`. They are shuffled, unless they are `ordered`.
 
     `mistakes` maps a sentence that names a mistake to the option that it leads to, or to None.
+    `follows` is as for a Number.
     """
 
     question: str
@@ -110,6 +118,7 @@ class Choice:
     _: KW_ONLY
     solution: str
     mistakes: Mapping[str, Any] = field(default_factory=dict)
+    follows: Mapping[str, Any] = field(default_factory=dict)
     ordered: bool = False
     points: int = 1
 
@@ -177,7 +186,7 @@ class Written:
             raise ValueError(f"lines must be a whole number from 0 to {MOST_LINES}, not {self.lines!r}")
         if self.axes is not None and not isinstance(self.axes, Axes):
             raise ValueError("give axes as axes=Axes(range(-4, 5), range(-4, 5))")
-        self.answer = str(self.answer)
+        self.answer = " ".join(str(self.answer).split())
         self.mistakes: Mapping[str, Any] = {}  # The rubric names them.
 
     @property

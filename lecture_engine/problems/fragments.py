@@ -8,7 +8,7 @@ from PIL import Image, ImageOps
 
 from lecture_engine.markdown_to_html import Formula, mathml, paragraphs, phrase
 
-from .description import Part, Problem, Written
+from .description import Choice, Number, Part, Problem, Written
 from .sketch import svg
 
 
@@ -76,7 +76,7 @@ def worked_part(part: Part, formula: Formula = mathml) -> str:
 
 
 def worked_solution(problem: Problem, formula: Formula = mathml) -> str:
-    """Each part's steps and answer."""
+    """Each part's steps and answer, or its model answer."""
     pieces = []
     for index, part in enumerate(problem.parts):
         steps = worked_part(part, formula)
@@ -95,6 +95,13 @@ def mistakes(part: Part, formula: Formula = mathml) -> str:
         for cause, wrong in part.mistakes.items()
     ]
     return f"<ul>{''.join(items)}</ul>" if items else ""
+
+
+def follows(part: Number | Choice, formula: Formula = mathml) -> str:
+    """The answers that follow from a wrong answer to an earlier part."""
+    return "; ".join(
+        phrase(f"{part.written(answer)} after {earlier}", formula) for earlier, answer in part.follows.items()
+    )
 
 
 def points(count: int) -> str:

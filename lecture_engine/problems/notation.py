@@ -56,6 +56,18 @@ def dot(first: Iterable[Any], second: Iterable[Any]) -> str:
     return " + ".join(rf"{factor(a)} \cdot {factor(b)}" for a, b in zip(first, second, strict=True))
 
 
+def linear(weights: Iterable[Any], constant: Any = 0) -> str:
+    """A linear function of the features, as one writes it: x_1 - 2 x_2 + 3."""
+    terms = []
+    for number, weight in enumerate(map(num, weights), 1):
+        if weight != "0":
+            multiple = {"1": "", "-1": "-"}.get(weight, f"{weight} ")
+            terms.append(f"{multiple}x_{number}")
+    if num(constant) != "0" or not terms:
+        terms.append(num(constant))
+    return add_up(terms)
+
+
 def frac(above: Any, below: Any) -> str:
     """A fraction of two numbers or pieces of a formula."""
     return rf"\frac{{{_written(above)}}}{{{_written(below)}}}"
@@ -81,6 +93,12 @@ def listed(items: Iterable[Any]) -> str:
     """Items in a sentence, outside the dollar signs: A, B and C."""
     *others, last = map(_in_text, items)
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def numbered(items: Iterable[str]) -> str:
+    """A numbered list, as a paragraph of its own."""
+    lines = [f"{number}. {' '.join(item.split())}" for number, item in enumerate(items, 1)]
+    return "\n".join(["\n", *lines, "\n"])
 
 
 def table(header: Sequence[Any], rows: Iterable[Iterable[Any]]) -> str:

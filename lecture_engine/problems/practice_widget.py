@@ -10,9 +10,9 @@ from lecture_engine.markdown_to_html import phrase
 
 from . import fragments
 from .catalog import course_kinds, lesson_notebook, select
-from .description import Choice, Problem
+from .description import Choice, Number, Problem, Written
 from .drawing import Kind
-from .session import Session, Verdict, judge_choice, judge_number
+from .session import WORDS, Session, Verdict, judge_choice, judge_number, judge_written
 
 ADVICE = "choose Run ▸ Run All Cells."
 # Only the browser can tell that the kernel has gone. It then gives each widget the class "disconnected".
@@ -47,9 +47,8 @@ def practice(*lessons: str | int) -> "Practice":
 class AnswerBox:
     """One part's question, the place for its answer, and the verdict."""
 
-    def __init__(self, problem: Problem, index: int) -> None:
-        self.part = problem.parts[index]
-        question = fragments.question(problem, index)
+    def __init__(self, part: Number | Choice, question: str) -> None:
+        self.part = part
         if isinstance(self.part, Choice):
             labels = [phrase(option) for option in self.part.options]
             if any("<" in label for label in labels):  # A radio button's label cannot hold a formula.
@@ -70,8 +69,47 @@ class AnswerBox:
             verdict = judge_choice(self.part, self.field.index)
         else:
             verdict = judge_number(self.part, self.field.value)
-        self.feedback.value = f'<p class="verdict {verdict.state}" role="status">{verdict.message}</p>'
+        self.feedback.value = as_html(verdict)
         return verdict
+
+
+class RubricBox:
+    """A written part. One check shows the model answer and the rubric, and the next counts the points."""
+
+    def __init__(self, part: Written, question: str) -> None:
+        self.part = part
+        self.ticks = [
+            ipywidgets.Checkbox(description=f"Line {number}", indent=False, layout={"flex": "0 0 6em"})
+            for number in range(1, len(part.rubric) + 1)
+        ]
+        self.marking = ipywidgets.VBox()
+        self.feedback = ipywidgets.HTML(as_html(Verdict("hint", WORDS["write"])))
+        self.widgets = [ipywidgets.HTML(question + fragments.axes(part)), self.marking, self.feedback]
+
+    def check(self) -> Verdict:
+        if self.marking.children:
+            verdict = judge_written(self.part, [tick.value for tick in self.ticks])
+        else:
+            verdict = self.reveal()
+        self.feedback.value = as_html(verdict)
+        return verdict
+
+    def reveal(self) -> Verdict:
+        rows = [ipywidgets.HTML(f'<div class="solution">{fragments.worked_part(self.part)}</div>')]
+        # A checkbox's label cannot hold a formula, so each line stands beside its box.
+        for tick, line in zip(self.ticks, fragments.criteria(self.part), strict=True):
+            rows.append(ipywidgets.HBox([tick, ipywidgets.HTML(line, layout={"flex": "1"})]))
+        self.marking.children = rows
+        return Verdict("hint", WORDS["mark"])
+
+
+def box_for(problem: Problem, index: int) -> AnswerBox | RubricBox:
+    part, question = problem.parts[index], fragments.question(problem, index)
+    return RubricBox(part, question) if isinstance(part, Written) else AnswerBox(part, question)
+
+
+def as_html(verdict: Verdict) -> str:
+    return f'<p class="verdict {verdict.state}" role="status">{verdict.message}</p>'
 
 
 class Practice:
@@ -79,7 +117,7 @@ class Practice:
 
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.boxes: list[AnswerBox] = []
+        self.boxes: list[AnswerBox | RubricBox] = []
         self._entered = False
         self.statement, self.solution, self.score = ipywidgets.HTML(), ipywidgets.HTML(), ipywidgets.HTML()
         self.link = ipywidgets.Output()  # Jupyter opens a link to a notebook only from a real output.
@@ -108,7 +146,12 @@ class Practice:
 
     def solve(self, _button: Any = None) -> None:
         self.session.miss()
-        self.solution.value = f'<div class="solution">{fragments.worked_solution(self.session.problem)}</div>'
+        for box in self.boxes:
+            if isinstance(box, RubricBox) and not box.marking.children:
+                box.check()
+        if any(isinstance(box, AnswerBox) for box in self.boxes):  # A written part shows its own solution.
+            solution = fragments.worked_solution(self.session.problem)
+            self.solution.value = f'<div class="solution">{solution}</div>'
         link = {"text/markdown": link_to_lesson(self.session.kind)}
         self.link.outputs = ({"output_type": "display_data", "data": link, "metadata": {}},)
         self._show_score()
@@ -123,13 +166,14 @@ class Practice:
         self.statement.value = heading + fragments.statement(problem)
         self.solution.value, self.link.outputs, self._entered = "", (), False
         old_widgets = self._parts.children
-        self.boxes = [AnswerBox(problem, index) for index in range(len(problem.parts))]
+        self.boxes = [box_for(problem, index) for index in range(len(problem.parts))]
         self._parts.children = [widget for box in self.boxes for widget in box.widgets]
         for widget in old_widgets:
             widget.close()
         for box in self.boxes:
-            box.field.on_msg(self._note_enter)
-            box.field.observe(self._check_after_enter, names="value")
+            if isinstance(box, AnswerBox):
+                box.field.on_msg(self._note_enter)
+                box.field.observe(self._check_after_enter, names="value")
 
     def _note_enter(self, _field: Any, message: dict[str, Any], _buffers: Any) -> None:
         """The browser reports the Enter key first, and the new text after it."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from lecture_engine.markdown_to_html import phrase
 
-from .description import Choice, Number, Problem
+from .description import Choice, Number, Problem, Written
 from .drawing import Kind
 from .typed_answer import read_number
 
@@ -18,6 +18,10 @@ WORDS = {
     "wrong": "is not right.",
     "unknown cause": "Check your steps, or look at the solution.",
     "no choice": "Choose one of the options.",
+    "write": "Write your answer on paper. Then press Check, and mark it yourself.",
+    "mark": "Select each line of the rubric that your own answer earns. Then press Check again.",
+    "all points": "Your answer earns all the points.",
+    "some points": "Your answer earns {earned} of {points} points.",
 }
 
 
@@ -43,6 +47,14 @@ def judge_choice(part: Choice, index: int | None) -> Verdict:
     option = part.options[index]
     causes = [cause for cause, wrong in part.mistakes.items() if wrong == option]
     return _verdict(f"“{phrase(option)}”", option == part.answer, causes)
+
+
+def judge_written(part: Written, selected: Sequence[bool]) -> Verdict:
+    """`selected` says which lines of the rubric the learner has awarded to their own answer."""
+    earned = sum(line.points for line, is_earned in zip(part.rubric, selected, strict=True) if is_earned)
+    if earned == part.points:
+        return Verdict("right", WORDS["all points"])
+    return Verdict("wrong", WORDS["some points"].format(earned=earned, points=part.points))
 
 
 def _verdict(given: str, is_right: bool, causes: list[str]) -> Verdict:

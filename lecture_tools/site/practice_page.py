@@ -11,15 +11,15 @@ from nbformat import NotebookNode
 
 from lecture_engine.markdown_to_html import mathjax, phrase
 from lecture_engine.problems import fragments, session, typed_answer
-from lecture_engine.problems.catalog import course_kinds, lesson_notebook
-from lecture_lib.problems import Choice, Kind, Problem
+from lecture_engine.problems.catalog import course_kinds, lesson_notebook, published_draws
+from lecture_engine.problems.description import ROUNDING_RULE, Part
+from lecture_lib.problems import Choice, Kind, Problem, Written
 
 from ..notebook import files
 from . import cells
 from .web_templates import render
 
 FOLDER = "_static/problems"
-DRAWS = 20  # of each kind
 
 
 def kinds_of(lessons: Iterable[Path]) -> list[Kind]:
@@ -47,7 +47,7 @@ def markdown(lessons: dict[Path, NotebookNode], kinds: list[Kind]) -> str:
         "words": session.WORDS,
         "returnsAfter": session.RETURNS_AFTER,
     }
-    return render("practice.md", titles=titles, rules=json.dumps(rules))
+    return render("practice.md", titles=titles, rounding_rule=ROUNDING_RULE, rules=json.dumps(rules))
 
 
 def write_problems(kinds: list[Kind], site: Path) -> None:
@@ -55,7 +55,7 @@ def write_problems(kinds: list[Kind], site: Path) -> None:
     lessons: dict[str, list[dict[str, Any]]] = {}
     for kind in kinds:
         draws = []
-        for number, problem in enumerate(kind.different_draws(0, DRAWS)):
+        for number, problem in enumerate(published_draws(kind)):
             picture = f"{FOLDER}/{kind.name.replace(':', '_')}_{number}.png"
             if problem.picture:
                 files.write_file(site / picture, fragments.png(problem))
@@ -75,26 +75,31 @@ def write_problems(kinds: list[Kind], site: Path) -> None:
 
 
 def as_data(problem: Problem, picture: str) -> dict[str, Any]:
-    """A choice's answers are the positions of its options, with the tolerance 0."""
     parts = []
     for index, part in enumerate(problem.parts):
-        answers = [part.answer, *part.mistakes.values()]
-        if isinstance(part, Choice):
-            answers = [part.options.index(answer) for answer in answers]
-            form = {"options": [phrase(option, mathjax) for option in part.options], "tolerance": 0}
-        else:
-            form = {"tolerance": part.tolerance}
-        causes = [phrase(cause, mathjax) for cause in part.mistakes]
-        parts.append(
-            {
-                "question": fragments.question(problem, index, mathjax),
-                "answer": answers[0],
-                "mistakes": list(zip(answers[1:], causes, strict=True)),
-                **form,
-            }
-        )
+        question = fragments.question(problem, index, mathjax) + fragments.axes(part)
+        parts.append({"question": question, **answer_data(part)})
+    has_own_solutions = all(isinstance(part, Written) for part in problem.parts)
     return {
         "statement": fragments.statement(problem, mathjax, picture),
         "parts": parts,
-        "solution": fragments.worked_solution(problem, mathjax),
+        "solution": "" if has_own_solutions else fragments.worked_solution(problem, mathjax),
     }
+
+
+def answer_data(part: Part) -> dict[str, Any]:
+    """An answer is a center and a tolerance. For a choice, these are the option's position and 0."""
+    if isinstance(part, Written):
+        points = [criterion.points for criterion in part.rubric]
+        rubric = list(zip(points, fragments.criteria(part, mathjax), strict=True))
+        return {"model": fragments.worked_part(part, mathjax), "rubric": rubric}
+    data: dict[str, Any] = {}
+    answers = [part.answer, *part.mistakes.values()]
+    bands: list[tuple[float, float]]
+    if isinstance(part, Choice):
+        data["options"] = [phrase(option, mathjax) for option in part.options]
+        bands = [(part.options.index(answer), 0) for answer in answers]
+    else:
+        bands = [part.band(answer) for answer in answers]
+    causes = [phrase(cause, mathjax) for cause in part.mistakes]
+    return {**data, "answer": bands[0], "mistakes": list(zip(bands[1:], causes, strict=True))}

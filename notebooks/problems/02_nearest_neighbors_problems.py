@@ -1,17 +1,24 @@
-"""Problems for lesson 02: a vote, bytes that wrap around, and the borders of 1-NN."""
+"""Problems for lesson 02: a vote, bytes that wrap around, and the borders of 1-NN.
+
+The questions that need words come last.
+"""
 
 import numpy as np
 
 from lecture_lib.problems import (
+    Axes,
     Choice,
+    Criterion,
     Generator,
     Number,
     Problem,
+    Written,
     add_up,
     equals,
     factor,
     frac,
     kind,
+    linear,
     listed,
     num,
     pick,
@@ -203,3 +210,62 @@ def borders(rng: Generator) -> Problem:
         },
     )
     return Problem(text, [count, last, removable])
+
+
+@kind("Sketch the decision regions", minutes=5, section="Decision regions")
+def sketch_regions(rng: Generator) -> Problem:
+    lone = rng.integers(-1, 2, size=2)
+    offsets = [(4, 0), (-4, 0), (0, 4), (0, -4), (2, 2), (2, -2), (-2, 2), (-2, -2)]
+    to_q, to_r = np.array(pick(rng, offsets)), np.array(pick(rng, offsets))
+    require(to_q[0] * to_r[1] != to_q[1] * to_r[0])
+    corner = lone + np.linalg.solve([to_q, to_r], [to_q @ to_q / 2, to_r @ to_r / 2])
+    require(np.abs(corner).max() <= 3)
+    rare, common = pick(rng, [("A", "B"), ("B", "A")])
+
+    pieces, equations = [], []
+    for offset, other in [(to_q, to_r), (to_r, to_q)]:
+        along = np.array([-offset[1], offset[0]])
+        if along @ other > 0:  # The piece leads away from the third point.
+            along = -along
+        pieces.append([corner, corner + 5 * along])
+        normal = np.sign(offset) * np.sign(offset[np.flatnonzero(offset)[0]])
+        equations.append(f"${linear(normal)} = {num(normal @ (lone + offset / 2))}$")
+
+    text = f"""
+        A training set has three points. P = ${vector(lone)}$ is of class {rare}. Q = ${vector(lone + to_q)}$
+        and R = ${vector(lone + to_r)}$ are of class {common}. Distance is the length of the straight line."""
+    part = Written(
+        """Draw the border of 1-NN on the axes, and write the class in each region. Then say what the
+        regions of 3-NN are, and why.""",
+        f"{equations[0]} and {equations[1]}, up to ${vector(corner)}$; 3-NN always predicts {common}",
+        solution=f"""
+            The points that are equally far from P and Q form the line {equations[0]}. For P and R, the
+            line is {equations[1]}. The border follows each line as far as their crossing, ${vector(corner)}$.
+            The side with P is class {rare}, and the rest is class {common}. There is no border between Q
+            and R, since they have the same class.
+
+            3-NN always uses all three points. The vote is 2 to 1 everywhere, so the whole plane is
+            class {common}.""",
+        rubric=[
+            Criterion(
+                f"""The sketch has a straight piece on {equations[0]} and one on {equations[1]}, each to
+                within half a square. Here it does not matter where they end.""",
+                "Only one of the two, or a curve.",
+            ),
+            Criterion(
+                f"""The drawn border is two pieces that end where they meet, even if they are misplaced.
+                P's side is labeled {rare}, and the other side {common}. Helper lines may remain if the
+                border is clearly marked.""",
+                "No labels, two whole lines that cross, or a border between Q and R.",
+            ),
+            Criterion(f"Says that 3-NN predicts {common} everywhere.", "“The border becomes smoother.”"),
+            Criterion(
+                "Gives the reason: all three points always vote, so the class with two points wins.",
+                "“3-NN takes the majority”, without saying that the voters are always these three.",
+            ),
+        ],
+        axes=Axes(
+            range(-5, 6), range(-5, 6), given={"P": lone, "Q": lone + to_q, "R": lone + to_r}, curves=pieces
+        ),
+    )
+    return Problem(text, [part])

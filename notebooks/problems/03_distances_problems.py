@@ -1,17 +1,23 @@
-"""Problems for lesson 03: L1 against L2, standardizing, and distances from dot products."""
+"""Problems for lesson 03: L1 against L2, standardizing, and distances from dot products.
+
+The questions that need words come last.
+"""
 
 import numpy as np
 
 from lecture_lib.problems import (
     Choice,
+    Criterion,
     Generator,
     Number,
     Problem,
+    Written,
     add_up,
     equals,
     factor,
     frac,
     kind,
+    listed,
     num,
     pick,
     require,
@@ -189,3 +195,61 @@ def dot_products(rng: Generator) -> Problem:
         },
     )
     return Problem(text, [distance, neighbor])
+
+
+@kind("Can this change the nearest neighbor?", minutes=6, section="Units matter")
+def changed_features(rng: Generator) -> Problem:
+    metric, c = pick(rng, ["L1", "L2"]), pick(rng, [3, 4, 5, 10, 100])
+    # Each change has the words for it, and the reason why it is harmless or an example that it is not.
+    harmless = [
+        (f"We add {c} to $x_1$.", f"the {c} cancels in each difference, so all distances stay the same"),
+        (f"We multiply both features by {c}.", f"every distance is multiplied by {c}, so their order stays"),
+        ("We swap $x_1$ and $x_2$.", "the same two terms are added, so all distances stay the same"),
+        ("We replace $x_2$ by $-x_2$.", "a difference only changes its sign, so all distances stay the same"),
+    ]
+    harmful = [
+        (f"We multiply $x_1$ by {c}.", (0, 0), (1, 0), (0, 2), (1, 2), (c, 2)),
+        (f"We divide $x_2$ by {c}.", (0, 0), (1, 0), (0, 2), (1, 2), (1, 2 / c)),
+        ("We replace $x_1$ by its square.", (3, 0), (5, 0), (0, 0), (2, 3), (16, 9)),
+    ]
+    turn = "We rotate all points by 45° around the origin."
+    if metric == "L1":
+        harmful.append((turn, (0, 0), (3, 0), (2, 2), (3, 4), (3 * 2**0.5, 2 * 2**0.5)))
+    else:
+        harmless.append((turn, "a rotation keeps the length of each straight line, and so all distances"))
+
+    parts = []
+    for index in rng.choice(len(harmless) + len(harmful), size=2, replace=False):
+        if index < len(harmless):
+            change, reason = harmless[index]
+            answer, solution = f"No: {reason}", f"No, because {reason}."
+            rubric = [
+                Criterion("Answers no, and gives some reason or example.", "A bare no."),
+                Criterion(
+                    f"Argues for all points, in words or by a formula: {reason}.",
+                    "One example with numbers, or only “all points are changed in the same way”.",
+                ),
+            ]
+        else:
+            change, query, a, b, before, after = harmful[index - len(harmless)]
+            answer = f"Yes, as for the query ${vector(query)}$ with ${vector(a)}$ and ${vector(b)}$"
+            solution = f"""
+                Yes. Take the query ${vector(query)}$ and the training points $a = {vector(a)}$ and
+                $b = {vector(b)}$. Their distances from the query are {listed(before)}, so $a$ is nearer.
+                After the change they are {listed(after)}, so $b$ is nearer."""
+            rubric = [
+                Criterion("Answers yes, and gives some reason or example.", "A bare yes."),
+                Criterion(
+                    """Gives a query and two training points, with their distances before and after, and
+                    the nearer point changes. A tie before or after is allowed.""",
+                    "Words with no points, or an example in which the same point stays nearer.",
+                ),
+            ]
+        question = f"{change} Can the nearest neighbor of a query change?"
+        parts.append(Written(question, answer, solution=solution, rubric=rubric, lines=4))
+    text = f"""
+        1-NN uses the {metric} distance on two features, $x_1$ and $x_2$. Each change below starts from the
+        original data, and is applied to the query and to all training points. If your answer is no, give a
+        reason that holds for all points. If it is yes, give a query and two training points, with their
+        distances before and after."""
+    return Problem(text, parts)

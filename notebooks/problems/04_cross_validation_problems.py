@@ -1,12 +1,17 @@
-"""Problems for lesson 04: choosing k, the work of cross-validation, and the size of a test set."""
+"""Problems for lesson 04: choosing k, the work of cross-validation, and the size of a test set.
+
+The questions that need words come last.
+"""
 
 import numpy as np
 
 from lecture_lib.problems import (
     Choice,
+    Criterion,
     Generator,
     Number,
     Problem,
+    Written,
     add_up,
     dot,
     equals,
@@ -14,6 +19,7 @@ from lecture_lib.problems import (
     kind,
     listed,
     num,
+    numbered,
     pick,
     require,
     step,
@@ -92,6 +98,7 @@ def choose_k(rng: Generator) -> Problem:
             ),
             "This is a training accuracy. It says little about new data.": training[best],
         },
+        follows={option: test[i] for i, option in enumerate(options) if i != best},
     )
     return Problem(text, [mean, choice, report])
 
@@ -190,3 +197,75 @@ def standard_error(rng: Generator) -> Problem:
         },
     )
     return Problem(text, [now, size])
+
+
+@kind("Find the fault in an experiment", minutes=5, section="Two ways to spoil it")
+def faulty_step(rng: Generator) -> Problem:
+    n, kept = pick(rng, [200, 300, 400, 500, 600]), pick(rng, [10, 20, 30, 50])
+    sizes = f"{n * 3 // 5} training, {n // 5} validation and {n // 5} test examples"
+    select = f"Keep the {kept} features whose class means differ most. Compute these means from"
+    steps = [
+        f"Shuffle the examples, and cut them into {sizes}.",
+        f"{select} the training set.",
+        "Train kNN for 15 values of $k$. Keep the $k$ with the best accuracy on the validation set.",
+        "Train kNN with this $k$ on the training and validation sets together.",
+        "Report the accuracy of this classifier on the test set.",
+    ]
+    # For each step: its faulty form, what it does wrong, why that raises the accuracy, and the repair.
+    faults = [
+        (
+            f"Draw {sizes} at random. Draw each of the three sets from all {n} examples.",
+            "the sets overlap, so many test examples are also training examples",
+            "a stored example is its own nearest neighbor and votes for its own label, unlike a new one",
+            "split the examples so that each is in only one set",
+        ),
+        (
+            f"{select} all {n} examples.",
+            "the test examples and their labels help to choose the features",
+            "some features are kept because they match the test labels by chance, which new data will not do",
+            "choose the features without the test set",
+        ),
+        (
+            "Train kNN for 15 values of $k$. Keep the $k$ with the best accuracy on the test set.",
+            "the same test examples choose $k$ and measure the reported accuracy",
+            "the best of many values is partly best by chance on these examples, and new data will differ",
+            "choose $k$ on the validation set, or by cross-validation without the test set",
+        ),
+        (
+            f"Train kNN with this $k$ on all {n} examples.",
+            "the classifier is trained on the test examples",
+            "a stored example is its own nearest neighbor and votes for its own label, unlike a new one",
+            "leave the test set out of the final training",
+        ),
+        (
+            "Report the accuracy that this $k$ had on the validation set.",
+            "the same validation examples choose $k$ and measure the reported accuracy",
+            "the best of many values is partly best by chance on these examples, and new data will differ",
+            "report the accuracy on the test set",
+        ),
+    ]
+    index = pick(rng, range(5))
+    steps[index], fault, effect, repair = faults[index]
+    text = f"""
+        A student has {n} examples with 5,000 features and two classes. She wants to know how accurate kNN
+        will be on new data. One of her five steps makes the reported accuracy too high.
+        {numbered(steps)}"""
+    part = Written(
+        """Which step is it? Say which examples are used wrongly, and how. Explain why the classifier then
+        does better on them than on new data. Repair the step.""",
+        f"Step {index + 1}: {fault}",
+        solution=f"""
+            Step {index + 1} is faulty: {fault}. The accuracy is then too high, because {effect}.
+            She should {repair}.""",
+        rubric=[
+            Criterion(f"Names step {index + 1}.", "Several steps named as faulty."),
+            Criterion(f"Says that {fault}.", "Only the word “leak”, with no set of examples named."),
+            Criterion(
+                f"Explains the gain by this idea, in any words: {effect}.",
+                "Only “it overfits”, “it has seen the data” or “the estimate is optimistic”.",
+            ),
+            Criterion(f"Gives the repair: {repair}.", "“Use more data”, or a change to another step only."),
+        ],
+        lines=6,
+    )
+    return Problem(text, [part])

@@ -1,11 +1,16 @@
-"""Problems for lesson 05: a shift against a tint, covering a cube, and how far a neighborhood reaches."""
+"""Problems for lesson 05: a shift against a tint, covering a cube, and how far a neighborhood reaches.
+
+The questions that need words come last.
+"""
 
 import numpy as np
 
 from lecture_lib.problems import (
+    Criterion,
     Generator,
     Number,
     Problem,
+    Written,
     add_up,
     equals,
     kind,
@@ -157,3 +162,47 @@ def neighborhood(rng: Generator) -> Problem:
         },
     )
     return Problem(text, [volume, reach])
+
+
+@kind("Will there be a close neighbor?", minutes=4, section="Then why did it work at all?")
+def close_neighbors(rng: Generator) -> Problem:
+    side, values = pick(rng, [20, 30, 40, 50, 100]), pick(rng, [5, 10])
+    free, n = pick(rng, [2, 3, 4, 20, 30, 40]), pick(rng, [50_000, 100_000, 1_000_000])
+    covered = values**free <= n
+    needed = f"${values}^{{{free}}}$"
+    verdict = "Yes" if covered else "No"
+    comparison = f"{needed} is {'less' if covered else 'far more'} than {n:,}"
+    text = f"""
+        A program draws images of {side}×{side} pixels. Each image is determined by {free} settings, such as
+        the position and the size of an object. The settings are chosen independently, and each of them
+        changes the image visibly. Two images are close if every setting lies in the same one of {values}
+        equally likely ranges. We have {n:,} training images for 1-NN."""
+    part = Written(
+        """Will a new image usually have a close neighbor? Support your answer with an estimate of the
+        images needed. Then explain what happens to this estimate if the same scenes are drawn with four
+        times as many pixels.""",
+        f"{verdict}: about {needed} images are needed, with any number of pixels",
+        solution=f"""
+            The settings have {needed} combinations of ranges, and we need about one image for each.
+            {verdict}, because {comparison}.
+
+            More pixels do not change the estimate. The pixels are determined by the settings, so the
+            images still vary in only {free} ways. This intrinsic dimension decides, and not $D$.""",
+        rubric=[
+            Criterion(
+                f"Estimates {needed} images, or a small multiple of it. The power need not be computed.",
+                f"${values} \\cdot {free}$, or a power with the number of pixels in it.",
+            ),
+            Criterion(
+                f"""Compares the estimate with {n:,}, and concludes “{verdict.lower()}”. A conclusion that
+                follows from the student's own wrong estimate also earns this.""",
+                "A yes or no with no comparison.",
+            ),
+            Criterion(
+                """Says that the estimate stays the same, because it depends on the number of settings (the
+                intrinsic dimension), and not on the number of pixels.""",
+                "“It stays the same” with no reason.",
+            ),
+        ],
+    )
+    return Problem(text, [part])

@@ -1,15 +1,21 @@
-"""Problems for lesson 06: scores and the softmax, a border, and what a convex region must contain."""
+"""Problems for lesson 06: scores and the softmax, a border, and what a convex region must contain.
 
+The questions that need words come last.
+"""
+
+import matplotlib.axes
 import numpy as np
-from matplotlib.axes import Axes
 from scipy.spatial.distance import pdist
 
 from lecture_lib import plots
 from lecture_lib.problems import (
+    Axes,
     Choice,
+    Criterion,
     Generator,
     Number,
     Problem,
+    Written,
     add_up,
     dot,
     equals,
@@ -168,7 +174,7 @@ def certain_point(rng: Generator) -> Problem:
     require(pdist(candidates).min() > 1.2 and np.sum(to_dots == to_dots.min()) == 1)
     inside, closest = names[order.argmin()], names[to_dots.argmin()]
 
-    def draw(ax: Axes) -> None:
+    def draw(ax: matplotlib.axes.Axes) -> None:
         ax.plot(*corners.T, "o", color="black", markersize=10)
         ax.plot(*candidates.T, "s", color="black", markerfacecolor="white", markersize=8)
         for name, candidate in zip(names, candidates, strict=True):
@@ -211,3 +217,79 @@ def certain_point(rng: Generator) -> Problem:
         },
     )
     return Problem(text, [parameters, certain], picture=lambda: plots.Picture(panel), alt=alt)
+
+
+@kind("Find the weights, or show that there are none", minutes=6, section="Second half: geometry")
+def linear_or_not(rng: Generator) -> Problem:
+    center, u, v = rng.integers(-1, 2, size=2), rng.integers(-3, 4, size=2), rng.integers(-3, 4, size=2)
+    require(abs(u[0] * v[1] - u[1] * v[0]) >= 4)
+    corners = np.array([center + u, center + v, center - u, center - v])
+    separable = pick(rng, [True, False])
+    zeros, ones = (corners[:2], corners[2:]) if separable else (corners[::2], corners[1::2])
+    text = f"""
+        Class 0 has the points P = ${vector(zeros[0])}$ and Q = ${vector(zeros[1])}$. Class 1 has
+        R = ${vector(ones[0])}$ and S = ${vector(ones[1])}$. A linear classifier predicts class 1 where
+        $w \\cdot x + b > 0$, and class 0 elsewhere."""
+    if separable:
+        side = u - v
+        w = np.array([-side[1], side[0]]) // np.gcd(*side)
+        w = -w * np.sign(w @ u)
+        b = -w @ center
+        answer = f"Yes, for example $w = {vector(w)}$ and $b = {b}$"
+        solution = f"""
+            Yes. The line through ${vector(center)}$ that is parallel to PQ separates the classes. It has
+            $w = {vector(w)}$ and $b = {b}$. The scores of P, Q, R and S are
+            {listed(corners @ w + b)}. So only R and S have a positive score."""
+        curves = [[center - 9 * side, center + 9 * side]]
+        rubric = [
+            Criterion(
+                "Answers yes, and draws a line with P and Q on one side, R and S on the other.", "A bare yes."
+            ),
+            Criterion(
+                "Gives $w$ and $b$ whose line separates the classes. Many are right, so put in the points.",
+                "A drawn line with no numbers.",
+            ),
+            Criterion(
+                "With these $w$ and $b$, R and S have positive scores, and P and Q do not.",
+                "The right line with the two classes swapped.",
+            ),
+            Criterion(
+                "Computes all four scores correctly from the student's own $w$ and $b$.",
+                "Fewer than four scores, or “one can see it”.",
+            ),
+        ]
+    else:
+        answer = f"No: PQ and RS cross at ${vector(center)}$"
+        solution = f"""
+            No. Each region of a linear classifier is convex: it contains the straight path between any two
+            of its points. So all of PQ would be class 0, and all of RS class 1. But both segments contain
+            the point ${vector(center)}$, which cannot have two classes."""
+        curves = [zeros, ones]
+        rubric = [
+            Criterion("Answers no, and gives some reason or drawing.", "A bare no."),
+            Criterion(
+                """Says that each class's region is convex (a half plane). Or writes the four inequalities
+                that $w$ and $b$ must satisfy.""",
+                "Only “the border is a straight line”.",
+            ),
+            Criterion(
+                f"""Draws or states that PQ and RS cross, or share their midpoint ${vector(center)}$. Or adds
+                the two inequalities of each class.""",
+                "A few lines that were tried and failed, or only the name XOR.",
+            ),
+            Criterion(
+                "States the contradiction: one point would have both classes, or one sum both signs.",
+                "“So it is impossible”, without saying what contradicts what.",
+            ),
+        ]
+    part = Written(
+        """Can it classify all four points correctly? If so, draw a border, give its $w$ and $b$, and
+        compute the four scores. If not, prove that no $w$ and $b$ can.""",
+        answer,
+        solution=solution,
+        rubric=rubric,
+        axes=Axes(
+            range(-4, 5), range(-4, 5), given=dict(zip("PQRS", [*zeros, *ones], strict=True)), curves=curves
+        ),
+    )
+    return Problem(text, [part])

@@ -1,17 +1,23 @@
-"""Problems for lesson 07: a posterior, the cheaper action, and the Bayes error."""
+"""Problems for lesson 07: a posterior, the cheaper action, and the Bayes error.
+
+The questions that need words come last.
+"""
 
 import numpy as np
 
 from lecture_lib.problems import (
     Choice,
+    Criterion,
     Generator,
     Number,
     Problem,
+    Written,
     add_up,
     equals,
     frac,
     kind,
     num,
+    numbered,
     percent,
     pick,
     require,
@@ -193,5 +199,80 @@ def bayes_error(rng: Generator) -> Problem:
             "This is the accuracy of the Bayes classifier, not its error.": 1 - error,
             "This is the error of always naming the more common class, without listening.": priors.min(),
         },
+    )
+    return Problem(text, [part])
+
+
+@kind("Find the fault in a decision", minutes=6, section="When errors cost different amounts")
+def faulty_decision(rng: Generator) -> Problem:
+    prior, if_faulty = pick(rng, [0.1, 0.2, 0.25, 0.3]), pick(rng, [0.6, 0.8, 0.9])
+    if_good, missed = pick(rng, [0.1, 0.2, 0.3, 0.4]), pick(rng, [3, 4, 5, 10])
+
+    def calculate(wrong_line: int | None) -> tuple[list[str], float, float]:
+        """The four lines, and the two expected losses. Each line uses the printed results before it."""
+        first = prior * if_faulty
+        weight = 1 if wrong_line == 1 else 1 - prior
+        second = weight * if_good
+        below = second if wrong_line == 2 else first + second
+        q = float(num(first / below, 2))
+        require(0.05 < q < 0.95 and abs(q - 0.5) > 0.02)
+        for_ship, for_scrap = (1 - q, q) if wrong_line == 3 else (q, 1 - q)
+        ship, scrap = missed * for_ship, for_scrap
+        if wrong_line == 4:
+            require(q < 0.5 and ship > scrap)
+            decision = "The motor is more probably good than faulty, so we ship it."
+        else:
+            decision = f"""
+                The expected loss of {"shipping" if ship < scrap else "scrapping"} is smaller, so we do
+                that."""
+        good = num(if_good) if wrong_line == 1 else rf"{num(weight)} \cdot {num(if_good)} = {num(second)}"
+        lines = [
+            rf"""The joints with a rattle are ${num(prior)} \cdot {num(if_faulty)} = {num(first)}$ for faulty,
+            and ${good}$ for good.""",
+            rf"The posterior of a fault is ${num(first)} / {num(below)} \approx {num(q, 2)}$.",
+            rf"""Shipping has the expected loss ${missed} \cdot {num(for_ship)} = {num(ship)}$, and scrapping
+            has $1 \cdot {num(for_scrap)} = {num(scrap)}$.""",
+            decision,
+        ]
+        return lines, ship, scrap
+
+    line = 1 + int(rng.choice(4, p=[0.2, 0.3, 0.2, 0.3]))
+    shown, _, _ = calculate(line)
+    right, ship, scrap = calculate(None)
+    require(abs(ship - scrap) > 0.2)
+    action = "ship" if ship < scrap else "scrap"
+    reason = {
+        1: "the joint of a good motor is its likelihood times its prior, and the prior is missing",
+        2: "the joint must be divided by the evidence, which is the sum of both joints",
+        3: """
+            each loss must be weighted by the posterior of the class in which it occurs, and the two are
+            swapped""",
+        4: "the smaller expected loss must decide, and not the more probable class",
+    }[line]
+    text = f"""
+        In a factory, {percent(prior)} of the motors are faulty. Of the faulty motors, {percent(if_faulty)}
+        rattle, and of the good ones {percent(if_good)}. Shipping a faulty motor costs {missed}, and scrapping
+        a good one costs 1. Right decisions cost nothing. A student decides about a motor that rattles:
+        {numbered(shown)}"""
+    part = Written(
+        """Which line holds the first mistake? Explain which rule it breaks. Then give the right expected
+        losses and the right decision.""",
+        f"Line {line}; the losses are about {num(ship)} and {num(scrap)}, so {action} it",
+        solution=f"Line {line} is wrong: {reason}. The right calculation is:{numbered(right)}",
+        rubric=[
+            Criterion(f"Names line {line} as the first mistake.", "Several lines, with none named as first."),
+            Criterion(f"Says in words or by a formula that {reason}.", "A new number with no reason."),
+            Criterion(
+                f"""Gives the expected losses {num(ship)} for shipping and {num(scrap)} for scrapping, each to
+                within 0.1.{" It is enough to say that those of line 3 are right." if line == 4 else ""}""",
+                "Only one of the two.",
+            ),
+            Criterion(
+                f"""Decides to {action} the motor, because that expected loss is smaller. A decision that
+                follows from the student's own wrong losses also earns this.""",
+                "A decision with no losses to support it.",
+            ),
+        ],
+        lines=6,
     )
     return Problem(text, [part])

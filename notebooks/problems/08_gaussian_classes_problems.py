@@ -1,11 +1,16 @@
-"""Problems for lesson 08: a fitted covariance, the choice between two Gaussians, and the examples needed."""
+"""Problems for lesson 08: a fitted covariance, the choice between two Gaussians, and the examples needed.
+
+The questions that need words come last.
+"""
 
 import numpy as np
 
 from lecture_lib.problems import (
+    Criterion,
     Generator,
     Number,
     Problem,
+    Written,
     add_up,
     dot,
     equals,
@@ -228,3 +233,132 @@ def examples_needed(rng: Generator) -> Problem:
         },
     )
     return Problem(text, [parameters, invertible, features])
+
+
+@kind("Derive a maximum likelihood estimate", minutes=7, section="Which Gaussian fits the data?")
+def derive_estimate(rng: Generator) -> Problem:
+    x, c = rng.integers(1, 10, size=3), pick(rng, [2, 3, 4])
+    model = pick(rng, ["variance", "line", "sensors", "offset"])
+    if model == "variance":
+        about = rf"Each has the known mean {c} and the unknown variance $\theta$."
+        squares = rf"\sum_n (x_n - {c})^2"
+        log_likelihood = rf"-\frac32 \log\theta - \frac{{1}}{{2\theta}} {squares}"
+        derivative = rf"-\frac{{3}}{{2\theta}} + \frac{{1}}{{2\theta^2}} {squares}"
+        formula, value = rf"\frac13 {squares}", np.mean((x - c) ** 2)
+    elif model == "line":
+        about = (
+            rf"Their means are $\theta$, $\theta$ and ${c}\theta$, in this order. Each has the variance 1."
+        )
+        log_likelihood = rf"-\frac12 [(x_1 - \theta)^2 + (x_2 - \theta)^2 + (x_3 - {c}\theta)^2]"
+        derivative = rf"(x_1 - \theta) + (x_2 - \theta) + {c}(x_3 - {c}\theta)"
+        formula, value = frac(f"x_1 + x_2 + {c} x_3", 2 + c**2), x @ [1, 1, c] / (2 + c**2)
+    elif model == "sensors":
+        about = rf"Each has the unknown mean $\theta$. Their variances are 1, 1 and {c}, in this order."
+        log_likelihood = rf"-\frac12 [(x_1 - \theta)^2 + (x_2 - \theta)^2 + (x_3 - \theta)^2 / {c}]"
+        derivative = rf"(x_1 - \theta) + (x_2 - \theta) + (x_3 - \theta) / {c}"
+        formula, value = frac(f"{c} x_1 + {c} x_2 + x_3", 2 * c + 1), x @ [c, c, 1] / (2 * c + 1)
+    else:
+        about = (
+            rf"Their means are $\theta$, $\theta$ and ${c} - \theta$, in this order. Each has the variance 1."
+        )
+        log_likelihood = rf"-\frac12 [(x_1 - \theta)^2 + (x_2 - \theta)^2 + (x_3 - {c} + \theta)^2]"
+        derivative = rf"(x_1 - \theta) + (x_2 - \theta) - (x_3 - {c} + \theta)"
+        formula, value = frac(f"x_1 + x_2 - x_3 + {c}", 3), (x @ [1, 1, -1] + c) / 3
+    require(value > 0.2 and abs(value - x.mean()) > 0.1 and abs(value - x.var()) > 0.1)
+    text = f"""
+        Three independent Gaussian measurements gave $x_1 = {x[0]}$, $x_2 = {x[1]}$ and $x_3 = {x[2]}$.
+        {about}"""
+    part = Written(
+        r"""Write the log likelihood $\ell(\theta)$, and derive the maximum likelihood estimate of $\theta$
+        from it. You may leave out terms without $\theta$, and need not check the second derivative.""",
+        rf"$\theta {equals(value)}$",
+        solution=rf"""
+            The measurements are independent, so their log densities add up. Apart from a constant,
+            $\ell$ is
+
+            $${log_likelihood}$$
+
+            At the maximum, the derivative is zero:
+
+            $${derivative} = 0$$
+
+            Solving gives $\theta = {formula} {equals(value)}$.""",
+        rubric=[
+            Criterion(
+                f"""Writes the log likelihood ${log_likelihood}$, or an equal form. The numbers may be put in,
+                and constants may be added.""",
+                "The general Gaussian formula, without this problem's means and variances.",
+            ),
+            Criterion(
+                rf"""Differentiates the student's own $\ell$ correctly. For the right one, this is
+                ${derivative}$.""",
+                "A derivative that lacks a term or an inner factor.",
+            ),
+            Criterion(
+                r"Sets that derivative to zero and solves for $\theta$, even with a slip in the arithmetic.",
+                "An estimate that is quoted from memory.",
+            ),
+            Criterion(
+                rf"Reaches $\theta {equals(value)}$, as a fraction or to within 0.05.",
+                "Any other value, even if it follows from an earlier mistake.",
+            ),
+        ],
+        lines=8,
+    )
+    return Problem(text, [part])
+
+
+@kind("Why does training fail?", minutes=4, section="Too few examples")
+def singular_covariance(rng: Generator) -> Problem:
+    d, degrees = pick(rng, [12, 20, 30, 40, 60]), pick(rng, [18, 20, 22, 25])
+    cause = pick(rng, ["few", "constant", "copy"])
+    n = d - pick(rng, [0, 2, 5]) if cause == "few" else d + pick(rng, [5, 10, 40])
+    temperature = f"lies between {degrees - 1} and {degrees + 1} degrees"
+    lengths = "are the length and the width. Their correlation is 0.9"
+    more = "More examples do not help, because they will have the same property."
+    if cause == "few":
+        fault = f"there are too few examples: {n}, where at least $D + 1 = {d + 1}$ are needed"
+        direction = (
+            f"{n} points span at most {n - 1} of the {d} directions, and the variance is 0 in the others"
+        )
+        more = f"More examples help, once there are at least {d + 1}."
+    elif cause == "constant":
+        temperature = f"is always set to {degrees} degrees"
+        fault = "the temperature is constant in this class"
+        direction = "the variance along the temperature's axis is 0"
+    else:
+        lengths = "are the length in centimeters, and the same number converted to millimeters"
+        fault = "one length is an exact multiple of the other"
+        direction = "the two lengths lie on one line, and the variance across that line is 0"
+    text = f"""
+        We fit a Gaussian with a full covariance $S$ to one class of machine parts. The class has {n}
+        examples with {d} features. One feature is the room's temperature, which {temperature} for this
+        class. Two others {lengths}. The remaining features vary freely. Training stops, because $S$ is
+        singular."""
+    part = Written(
+        """Name the cause, and explain how it makes $S$ singular. Would 1,000 more examples of this class
+        help? What does a ridge do to the eigenvalues of $S$, and why does that help?""",
+        fault[0].upper() + fault[1:],
+        solution=f"""
+            The cause is that {fault}. So {direction}. A covariance with zero variance in some direction
+            has no inverse. {more} A ridge is added to every diagonal entry, so every eigenvalue grows by
+            that amount, and none is 0.""",
+        rubric=[
+            Criterion(f"Names the cause: {fault}.", "A list of possible causes, with none chosen."),
+            Criterion(
+                """Links the cause to a variance or an eigenvalue of 0, or to rows of $S$ that are zero
+                or dependent.""",
+                "Only “it has no inverse” or “its determinant is 0”.",
+            ),
+            Criterion(
+                f"Says that more examples {'help' if cause == 'few' else 'do not help'}.",
+                "“Perhaps”, or the opposite, even if it follows from a wrong cause.",
+            ),
+            Criterion(
+                "Says that a ridge raises every eigenvalue, so that none is 0.",
+                "Only “it regularizes”, or only “it is added to the diagonal”.",
+            ),
+        ],
+        lines=6,
+    )
+    return Problem(text, [part])

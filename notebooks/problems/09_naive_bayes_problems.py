@@ -1,11 +1,16 @@
-"""Problems for lesson 09: smoothed counts, the votes of Gaussian features, and a feature counted twice."""
+"""Problems for lesson 09: smoothed counts, the votes of Gaussian features, and a feature counted twice.
+
+The questions that need words come last.
+"""
 
 import numpy as np
 
 from lecture_lib.problems import (
+    Criterion,
     Generator,
     Number,
     Problem,
+    Written,
     add_up,
     equals,
     frac,
@@ -230,3 +235,64 @@ def copied_feature(rng: Generator) -> Problem:
         },
     )
     return Problem(text, [true, model])
+
+
+@kind("Does the naive assumption hold?", minutes=6, section="Two things that the assumption does not say")
+def check_the_assumption(rng: Generator) -> Problem:
+    on = np.array([[pick(rng, [0.2, 0.3, 0.4]) for _ in "12"], [pick(rng, [0.6, 0.7, 0.8]) for _ in "12"]])
+    broken = pick(rng, [None, 0, 1])
+    rows, checks, sums = [], [], []
+    for y, (a, b) in enumerate(on):
+        shift = pick(rng, [-0.04, 0.04, 0.1]) if y == broken else 0
+        cells = np.outer([1 - a, a], [1 - b, b]).ravel() + shift * np.array([1, -1, -1, 1])
+        require(cells.min() > 0.005)
+        rows.append([f"class {y}", *cells])
+        sums.append(f"{num(a)} and {num(b)} in class {y}")
+        relation = r"\ne" if shift else "="
+        checks.append(rf"in class {y}, ${num(a)} \cdot {num(b)} {relation} {num(cells[3])}$")
+    verdict = "It holds in both classes" if broken is None else f"It fails in class {broken}"
+    given = table(["$(x_1, x_2)$", "(0, 0)", "(0, 1)", "(1, 0)", "(1, 1)"], rows)
+    text = rf"""
+        The table gives the exact probabilities $p(x_1, x_2 \mid y)$ of two binary features.
+        {given}
+        A student says: “When I put both classes together, the two features are correlated. So the
+        assumption of naive Bayes is false here.” She is right that they are correlated."""
+    part = Written(
+        """State the assumption of naive Bayes. Test it on this table by a calculation. Then explain whether
+        the student's argument is valid.""",
+        f"{verdict}: {checks[0]}; {checks[1]}",
+        solution=rf"""
+            Naive Bayes assumes independence given the class:
+            $p(x_1, x_2 \mid y) = p(x_1 \mid y)\, p(x_2 \mid y)$.
+
+            Adding cells gives the probabilities of $x_1 = 1$ and of $x_2 = 1$: {listed(sums)}. We
+            compare their product with the cell (1, 1): {checks[0]}, and {checks[1]}. For binary
+            features, one cell per class decides. {verdict}.
+
+            The argument is not valid. Both features depend on the class, and that alone can make them
+            correlated in the whole data set.""",
+        rubric=[
+            Criterion(
+                "States independence given the class, in words or by the product formula with $y$.",
+                "“The features are independent”, with no mention of the class.",
+            ),
+            Criterion(
+                """Within one class, compares a cell with the product of its two single probabilities.
+                Any other valid test of independence within a class also counts. A slip in arithmetic is
+                allowed.""",
+                "A test on the two classes together, or no numbers.",
+            ),
+            Criterion(
+                f"""Concludes from right numbers: {verdict.lower()}.
+                {"Both classes must be tested." if broken is None else "Testing this class is enough."}""",
+                "A verdict with no calculation.",
+            ),
+            Criterion(
+                """Rejects the argument, because features can be correlated over all classes although they are
+                independent within each.""",
+                "Only “she is wrong”, or accepting the argument because its conclusion is true.",
+            ),
+        ],
+        lines=7,
+    )
+    return Problem(text, [part])

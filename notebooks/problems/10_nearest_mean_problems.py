@@ -1,16 +1,23 @@
-"""Problems for lesson 10: what moves the nearest mean's border, the prior as a bias, and a border's shape."""
+"""Problems for lesson 10: what moves the nearest mean's border, the prior as a bias, and a border's shape.
+
+The questions that need words come last.
+"""
 
 import numpy as np
 
 from lecture_lib.problems import (
+    Axes,
     Choice,
+    Criterion,
     Generator,
     Number,
     Problem,
+    Written,
     add_up,
     equals,
     frac,
     kind,
+    linear,
     listed,
     num,
     pick,
@@ -234,5 +241,157 @@ def border_shape(rng: Generator) -> Problem:
         points=2,
         solution=" ".join(solutions[shape].split()),
         mistakes=mistakes[shape],
+    )
+    return Problem(text, [part])
+
+
+@kind("Derive a border, and sketch it", minutes=8, section="The border is quadratic")
+def derive_border(rng: Generator) -> Problem:
+    shape = pick(rng, ["line", "parabola", "cross"])
+    wide = pick(rng, [0, 1])  # the feature with the variance 4
+    other = 1 - wide
+    u, v = f"x_{wide + 1}", f"x_{other + 1}"
+    stretched = np.array([4, 1] if wide == 0 else [1, 4])
+    means, priors, t = np.zeros((2, 2), dtype=int), ["1/2", "1/2"], np.linspace(-8, 8, 65)
+    if shape == "line":
+        variances = np.array([stretched, stretched])
+        means[0] = rng.integers(-2, 3, size=2)
+        gap = np.zeros(2, dtype=int)
+        gap[wide], gap[other] = pick(rng, [-4, 4]), pick(rng, [-2, -1, 1, 2])
+        means[1] = means[0] + gap
+        require(np.abs(means).max() <= 3)
+        w, middle = gap / stretched, means.mean(axis=0)
+        difference = linear(w, -w @ middle)
+        border = f"the line ${linear(w)} = {num(w @ middle)}$"
+        along = np.array([w[1], -w[0]])
+        curves = [middle + t[:, None] * along]
+        look = f"a straight line through ${vector(middle)}$ and ${vector(middle + along)}$"
+        region = "the side with the mean of class 1"
+    elif shape == "parabola":
+        variances, priors = np.array([[1, 1], stretched]), ["1/3", "2/3"]
+        tip, half = pick(rng, [-2, -1, 0, 1, 2]), pick(rng, [-1, 1])
+        means[:, other] = tip - half, tip + half
+        linear_term = linear(2 * half * np.eye(2)[other], -2 * half * tip)
+        difference = add_up([rf"\frac38 {u}^2", linear_term])
+        bend = rf"{'-' if half > 0 else ''}\frac{{3}}{{16}} {u}^2"
+        border = f"the parabola ${v} = {add_up([bend, tip]) if tip else bend}$"
+        points = np.zeros((len(t), 2))
+        points[:, wide], points[:, other] = t, tip - half * 3 / 16 * t**2
+        curves = [points]
+        look = (
+            f"a parabola with its tip at ${vector(means.mean(axis=0))}$ that bends around the mean of class 0"
+        )
+        region = "the side with the mean of class 1"
+    else:
+        variances = np.array([stretched[::-1], stretched])
+        means[:] = rng.integers(-2, 3, size=2)
+        offsets = [linear(np.eye(2)[i], -means[0, i]) for i in (wide, other)]
+        difference = rf"\frac38 ({offsets[0]})^2 - \frac38 ({offsets[1]})^2"
+        border = rf"the two lines ${offsets[0]} = \pm({offsets[1]})$"
+        curves = [means[0] + t[:, None] * [1, slope] for slope in (1, -1)]
+        look = f"two lines with the slopes 1 and −1 that cross at ${vector(means[0])}$"
+        region = f"the two regions {'left and right of' if wide == 0 else 'above and below'} the crossing"
+
+    scores, rows = [], []
+    for c in (0, 1):
+        squares = [frac(f"({linear(np.eye(2)[i], -means[c, i])})^2", 2 * variances[c, i]) for i in (0, 1)]
+        constant = rf"\log \tfrac{{{priors[c][0]}}}{{{priors[c][2]}}} - \tfrac12 \log {variances[c].prod()}"
+        scores.append(f"$s_{c} = {constant}$ $- {squares[0]} - {squares[1]}$")
+        rows.append([f"class {c}", priors[c], f"${vector(means[c])}$", *variances[c]])
+    given = table(["", "prior", "mean", "variance of $x_1$", "variance of $x_2$"], rows)
+    text = f"Two classes are Gaussian, and their features are independent given the class. {given}"
+    part = Written(
+        """Write the scores $s_0$ and $s_1$ of the Bayes classifier. Derive the equation of its border, and
+        simplify it. Sketch the border, and mark where class 1 is predicted.""",
+        border[0].upper() + border[1:],
+        solution=f"""
+            A score is the log prior plus the log density. Without the constant that both share:
+
+            {scores[0]}
+
+            {scores[1]}
+
+            The logarithms cancel in the difference, which leaves $s_1 - s_0 = {difference}$. This is zero on
+            {border}. Class 1 is predicted where it is positive: on {region}.""",
+        rubric=[
+            Criterion(
+                """Writes both scores with this problem's numbers, or their difference, or the two joints.
+                Terms that are equal for both classes may be left out.""",
+                "The general formula alone, or standard deviations in place of the variances.",
+            ),
+            Criterion(
+                """Sets the student's own two scores equal, and simplifies to an equation in $x_1$ and $x_2$.
+                A slip in arithmetic is allowed.""",
+                "Only “$s_0 = s_1$”.",
+            ),
+            Criterion(f"Reaches {border}, or an equivalent equation.", "Only the name of the shape."),
+            Criterion(
+                f"""Sketches {look}, to within half a square. A right sketch of the student's own wrong
+                equation also earns this.""",
+                "A sketch that fits neither.",
+            ),
+            Criterion(f"Marks class 1 on {region}, for the border as drawn.", "Only a label on a mean."),
+        ],
+        lines=11,
+        axes=Axes(range(-4, 5), range(-4, 5), curves=curves),
+    )
+    return Problem(text, [part])
+
+
+@kind("Is the nearest mean the best rule here?", minutes=5, section="When it cannot be beaten")
+def broken_condition(rng: Generator) -> Problem:
+    mean = np.array([pick(rng, [2, 4, 6]), pick(rng, [2, 4, 6])])
+    small, large, c = pick(rng, [1, 2]), pick(rng, [4, 8, 9]), pick(rng, [0, 1])
+    priors, variances = [0.5, 0.5], np.full((2, 2), small)
+    broken = pick(rng, ["priors", "classes", "features"])
+    if broken == "priors":
+        priors[c], priors[1 - c] = pick(rng, [(0.1, 0.9), (0.2, 0.8)])
+        fault, shape = "the priors are not equal", "a straight line"
+        term = "the log priors no longer cancel, and they add only a constant to $s_1 - s_0$"
+        change = f"it is parallel to the nearest mean's border, and moved toward class {c}, the rarer one"
+    elif broken == "classes":
+        variances[c] = large
+        fault, shape = "the two classes have different variances", "a curve (a circle)"
+        term = "the terms with $x_i^2$ have different factors in the two scores, so they do not cancel"
+        change = f"it encloses class {1 - c}, the narrow one, and class {c} gets everything outside"
+    else:
+        variances[:, c] = large
+        fault, shape = "the two features have different variances", "a straight line"
+        term = "the terms with $x_i^2$ still cancel, but each feature's weight is divided by its own variance"
+        change = (
+            f"it is turned around the midpoint of the means, so that $x_{c + 1}$ counts less than $x_{2 - c}$"
+        )
+    squares = "do not cancel" if broken == "classes" else "cancel, or that only linear terms remain"
+    rows = [[f"class {y}", priors[y], f"${vector(y * mean)}$", *variances[y]] for y in (0, 1)]
+    given = table(["", "prior", "mean", "variance of $x_1$", "variance of $x_2$"], rows)
+    text = f"""
+        Two classes are Gaussian, and their features are independent given the class.
+        {given}
+        The nearest mean, with the true means, is not the Bayes classifier here."""
+    part = Written(
+        """Which of its conditions is false? Is the Bayes classifier's border straight or curved? Explain
+        that from the terms of the scores. Say where this border lies, compared with the nearest mean's.
+        You need not compute it.""",
+        f"{shape[0].upper()}{shape[1:]}: {change}",
+        solution=f"""
+            The nearest mean needs equal priors, and one variance for all classes and features. Here {fault}.
+            The border is {shape}, because {term}. Compared with the perpendicular bisector of the means, it
+            differs as follows: {change}.""",
+        rubric=[
+            Criterion(f"Says that {fault}.", "All the conditions listed, with none chosen."),
+            Criterion(
+                f"Says that the border is {shape}. “Straight” or “curved” is enough.", "Both, or neither."
+            ),
+            Criterion(
+                f"Argues from the scores that the squares of $x$ {squares}.",
+                "A rule from memory, such as “shared variances give a line”, with no term named.",
+            ),
+            Criterion(
+                f"""Says or draws, with the direction, that {change}. A right equation of the border also
+                counts.""",
+                "Only “it moves”, “it turns” or “it bends”.",
+            ),
+        ],
+        lines=6,
     )
     return Problem(text, [part])

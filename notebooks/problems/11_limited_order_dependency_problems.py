@@ -1,11 +1,16 @@
-"""Problems for lesson 11: the probability of a sequence, a chain by counting, and the price of memory."""
+"""Problems for lesson 11: the probability of a sequence, a chain by counting, and the price of memory.
+
+The questions that need words come last.
+"""
 
 import numpy as np
 
 from lecture_lib.problems import (
+    Criterion,
     Generator,
     Number,
     Problem,
+    Written,
     equals,
     frac,
     kind,
@@ -195,3 +200,56 @@ def affordable_order(rng: Generator) -> Problem:
         },
     )
     return Problem(text, [parameters, order])
+
+
+@kind("Write down a chain, and say what it assumes", minutes=5, section="Remember only the last few")
+def write_the_chain(rng: Generator) -> Problem:
+    d, m, symbols = pick(rng, [4, 5, 6]), pick(rng, [0, 1, 2, 3]), pick(rng, range(2, 11))
+    require(m <= d - 2)
+    factors = []
+    for i in range(1, d + 1):
+        context = [f"x_{j}" for j in range(max(1, i - m), i)]
+        factors.append(rf"$p(x_{i} \mid {', '.join([*context, 'y'])})$")
+    product = " ".join(factors)
+    count = symbols**m * (symbols - 1)
+    if m == 0:
+        verdict = "Yes"
+        reason = "at order 0 no factor links two features, so all are independent given the class"
+    else:
+        verdict = "No"
+        reason = f"$x_1$ still affects $x_{d}$ through the features between them"
+    text = f"""
+        An example has {d} features, $x_1$ to $x_{d}$. Each is one of {symbols} symbols. We model each
+        class $y$ by a Markov chain of order {m}, with a table for each position."""
+    part = Written(
+        rf"""Write $p(x \mid y)$ as a product, with every factor written out. Derive how many free
+        parameters the factor for $x_{d}$ has in one class. Does the model assume that $x_1$ and $x_{d}$
+        are independent when only the class is known? Explain.""",
+        f"Last factor {factors[-1]}, with {count:,} parameters; {verdict.lower()}",
+        solution=rf"""
+            $p(x \mid y) =$ {product}
+
+            The number of contexts of $x_{d}$ is ${symbols}^{m} = {symbols**m}$. Each context has {symbols}
+            probabilities that sum to 1, which leaves {symbols - 1} free. That makes {count:,}.
+
+            {verdict}: {reason}.""",
+        rubric=[
+            Criterion(
+                f"Writes the product {product}. The $y$ may be left out, or written once.",
+                "The general formula with $i$ and $m$, a missing factor, or a wrong context.",
+            ),
+            Criterion(
+                rf"""Finds ${symbols}^{m} \cdot {symbols - 1} = {count}$ parameters. The count that
+                follows from the student's own last factor also earns this.""",
+                f"{symbols} probabilities for each context, or a number with no calculation.",
+            ),
+            Criterion(f"Answers “{verdict.lower()}” about independence, with some reason.", "The bare word."),
+            Criterion(
+                f"Gives the reason that {reason}."
+                + (" “They are independent only given the features between” also counts." if m else ""),
+                "Only “it is a Markov chain”, or the order repeated with no explanation.",
+            ),
+        ],
+        lines=7,
+    )
+    return Problem(text, [part])

@@ -1,12 +1,17 @@
-"""Problems for lesson 12: the least-squares line, where the zeros are, and what a chain implies."""
+"""Problems for lesson 12: the least-squares line, where the zeros are, and what a chain implies.
+
+The questions that need words come last.
+"""
 
 import numpy as np
 
 from lecture_lib.problems import (
     Choice,
+    Criterion,
     Generator,
     Number,
     Problem,
+    Written,
     add_up,
     dot,
     equals,
@@ -193,3 +198,54 @@ def implied_covariance(rng: Generator) -> Problem:
         },
     )
     return Problem(text, [correlation, covariance])
+
+
+@kind("What does this zero say?", minutes=4, section="What a zero means")
+def explain_the_zero(rng: Generator) -> Problem:
+    lower = np.eye(3) + np.diag([pick(rng, [-2, -1, 1, 2]), pick(rng, [-2, -1, 1, 2])], k=-1)
+    order = rng.permutation(3) if pick(rng, [True, False]) else np.arange(3)
+    banded = (lower @ lower.T)[np.ix_(order, order)]
+    dense = np.linalg.inv(banded).round()
+    i, j = np.argwhere(banded == 0)[0] + 1
+    pair, third = f"$x_{i}$ and $x_{j}$", f"$x_{6 - i - j}$"
+    in_precision = pick(rng, [True, True, False])
+    covariance, precision = (dense, banded) if in_precision else (banded, dense)
+    is_chain = precision[0, 2] == 0
+    outright = f"{pair} are {'not ' if in_precision else ''}independent"
+    given = f"they are {'' if in_precision else 'not '}independent given {third}"
+    entries = [
+        rf"$\Sigma_{{{i}{j}}} = {num(covariance[i - 1, j - 1])}$",
+        rf"$\Lambda_{{{i}{j}}} = {num(precision[i - 1, j - 1])}$",
+    ]
+    chain = rf"""
+        it is {"" if is_chain else "not "}a first-order chain, because
+        $\Lambda_{{13}} = {num(precision[0, 2])}$"""
+    text = rf"""
+        Three features are jointly Gaussian, with the covariance $\Sigma = {matrix(covariance)}$ and the
+        precision $\Lambda = {matrix(precision)}$."""
+    part = Written(
+        f"""Are {pair} independent? Are they independent once we know {third}? Is this Gaussian a first-order
+        chain in the order $x_1, x_2, x_3$? For each answer, name the entry that decides it.""",
+        f"{outright}; {given}; {'a' if is_chain else 'no'} chain",
+        solution=f"""
+            A zero in the covariance means independence. Here {entries[0]}, so {outright}. A zero in the
+            precision means independence given all the other features. Here {entries[1]}, so {given}.
+
+            In a first-order chain, $x_1$ adds nothing about $x_3$ once we know $x_2$. So the precision
+            must be zero outside its three middle diagonals. Therefore {chain}.""",
+        rubric=[
+            Criterion(
+                f"Says that {outright}, because {entries[0]}.",
+                "No entry named, or an entry of the precision.",
+            ),
+            Criterion(
+                f"Says that {given}, because {entries[1]}.", "No entry named, or an entry of the covariance."
+            ),
+            Criterion(
+                f"Says that {chain}. An argument from the band of the precision also counts.",
+                "No reason, or an argument from the band of the covariance.",
+            ),
+        ],
+        lines=4,
+    )
+    return Problem(text, [part])

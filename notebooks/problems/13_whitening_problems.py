@@ -1,12 +1,17 @@
-"""Problems for lesson 13: pooling, whitening by hand, and the weights of LDA."""
+"""Problems for lesson 13: pooling, whitening by hand, and the weights of LDA.
+
+The questions that need words come last.
+"""
 
 import numpy as np
 
 from lecture_lib.problems import (
     Choice,
+    Criterion,
     Generator,
     Number,
     Problem,
+    Written,
     add_up,
     dot,
     equals,
@@ -196,3 +201,83 @@ def lda_weights(rng: Generator) -> Problem:
         },
     )
     return Problem(text, [bias, decision])
+
+
+@kind("Repair a whitening", minutes=6, section="Turn, then stretch")
+def repair_whitening(rng: Generator) -> Problem:
+    roots = np.array(
+        pick(rng, [(a, b) for a in range(2, 9) for b in range(2, 9) if a != b and (a + b) % 2 == 0])
+    )
+    first, second = roots**2
+    variance, covariance = (first + second) // 2, (first - second) // 2
+    turn = r"He turns the points with $U^\top$"
+    uncorrelated = "turning onto the eigenvectors makes the features uncorrelated"
+    # Each attempt has its words, its two variances with their reason, and its covariance with its reason.
+    attempts = [
+        (
+            "He divides each feature by its standard deviation, and does nothing else.",
+            [1, 1],
+            "a feature that is divided by its standard deviation has the variance 1",
+            frac(covariance, variance),
+            f"the covariance {covariance} is divided by both standard deviations",
+        ),
+        (
+            f"{turn}, and does nothing else.",
+            [first, second],
+            "the variances along the eigenvectors are the eigenvalues",
+            0,
+            uncorrelated,
+        ),
+        (
+            f"{turn}. Then he divides each new feature by its eigenvalue.",
+            [f"1/{first}", f"1/{second}"],
+            r"the variance $\lambda_i$ is divided by $\lambda_i^2$",
+            0,
+            uncorrelated,
+        ),
+        (
+            f"{turn}. Then he multiplies each new feature by the square root of its eigenvalue.",
+            [first**2, second**2],
+            r"the variance $\lambda_i$ is multiplied by $\lambda_i$",
+            0,
+            uncorrelated,
+        ),
+    ]
+    attempt, (top, bottom), why_variances, between, why_between = pick(rng, attempts)
+    text = rf"""
+        The pooled covariance of two features is
+        $S = {matrix([[variance, covariance], [covariance, variance]])}$. Its eigenvalue is {first} along
+        $(1, 1)$, and {second} along $(1, -1)$. The columns of $U$ are these two directions, scaled to
+        length 1. A student wants to whiten the data. {attempt}"""
+    part = Written(
+        """Derive the two variances and the covariance of his new features. Say what they should be after
+        whitening. Then give the right steps, with their numbers.""",
+        f"Variances ${top}$ and ${bottom}$, covariance ${between}$",
+        solution=rf"""
+            The variances are ${top}$ and ${bottom}$, because {why_variances}. The covariance is
+            ${between}$, because {why_between}.
+
+            After whitening, both variances should be 1 and the covariance 0. He should turn with
+            $U^\top$, and then divide the new features by $\sqrt{{{first}}} = {roots[0]}$ and
+            $\sqrt{{{second}}} = {roots[1]}$.""",
+        rubric=[
+            Criterion(
+                f"Finds the variances ${top}$ and ${bottom}$, with a reason or a calculation.",
+                "The numbers alone.",
+            ),
+            Criterion(
+                f"Finds the covariance ${between}$, with a reason or a calculation.", "The number alone."
+            ),
+            Criterion(
+                "Says that whitening gives the covariance matrix $I$: variances of 1, and no correlation.",
+                "Only one of the two properties.",
+            ),
+            Criterion(
+                rf"""Turns with $U^\top$, and then divides by {listed(roots)}. These may be written as
+                square roots, and a last turn by $U$ is allowed.""",
+                "The general formula with no numbers, or dividing before turning.",
+            ),
+        ],
+        lines=7,
+    )
+    return Problem(text, [part])

@@ -1,4 +1,7 @@
-"""Problems for lesson 14: which classifier drew the regions, a round of k-means, and a memory limit."""
+"""Problems for lesson 14: which classifier drew the regions, a round of k-means, and a memory limit.
+
+The questions that need words come last.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,9 +13,11 @@ from matplotlib.axes import Axes
 from lecture_lib import GaussianBayes, KNearestNeighbors, NearestMean, plots
 from lecture_lib.problems import (
     Choice,
+    Criterion,
     Generator,
     Number,
     Problem,
+    Written,
     add_up,
     dot,
     equals,
@@ -242,3 +247,104 @@ def memory_limit(rng: Generator) -> Problem:
         mistakes=mistakes,
     )
     return Problem(text, [full, choice])
+
+
+@kind("Choose a classifier, and defend it", minutes=5, section="So which one?")
+def defend_a_choice(rng: Generator) -> Problem:
+    d, c = pick(rng, [4, 5, 6, 8, 10]), pick(rng, [2, 3, 4, 5])
+    # Each situation has its words, the choice, what that assumes, its count, and rivals with their faults.
+    situations = [
+        (
+            """Each class is one Gaussian cloud. All clouds have the same long, tilted shape, and their
+            means differ.""",
+            "LDA",
+            "Gaussian classes that share one covariance",
+            f"${c} \\cdot ({d} + 1) = {c * (d + 1)}$",
+            "weights and a bias for each class",
+            {
+                "the nearest mean": """
+                    it assumes round clouds, so it ignores the correlations and makes more errors""",
+                "the full Gaussian": """
+                    it estimates the same covariance once per class, so it keeps more numbers and gains
+                    nothing""",
+            },
+        ),
+        (
+            """Each class is one Gaussian cloud. The means are almost equal, but the clouds are tilted
+            differently.""",
+            "the full Gaussian",
+            "that each class is one Gaussian with a covariance of its own",
+            f"${c} \\cdot ({d} + {d * (d + 1) // 2}) = {c * (d + d * (d + 1) // 2)}$",
+            "a mean and a symmetric covariance for each class",
+            {
+                "LDA": "it shares one covariance, so it can use only the means, which hardly differ",
+                "the nearest mean": "it uses only the means, which hardly differ",
+            },
+        ),
+        (
+            """Each class consists of five small clusters that lie far apart, between the clusters of
+            other classes.""",
+            "five prototypes per class",
+            "that an example has the class of the nearest of several centers, one for each cluster",
+            f"${c} \\cdot 5 \\cdot {d} = {c * 5 * d}$",
+            "five points for each class",
+            {
+                "LDA": "it gives each class one convex region, which cannot hold only that class's clusters",
+                "the full Gaussian": """
+                    it covers all five clusters with one cloud, which also covers the other classes""",
+            },
+        ),
+        (
+            "Each class is one round Gaussian cloud. All clouds have the same size, and their means differ.",
+            "the nearest mean",
+            "round Gaussian classes of one size",
+            f"${c} \\cdot {d} = {c * d}$",
+            "one mean for each class",
+            {
+                "the full Gaussian": """
+                    it estimates covariances that are not needed, so it keeps more numbers and gains
+                    nothing""",
+                "five prototypes per class": """
+                    each class has only one cluster, so it keeps more numbers and gains nothing""",
+            },
+        ),
+    ]
+    situation, choice, assumes, count, kept, rivals = pick(rng, situations)
+    # The question names no rival, since that would tell which classifier is not the answer.
+    faults = [f"{rival}: {fault}" for rival, fault in rivals.items()]
+    text = f"""
+        A device must distinguish {c} equally common classes from {d} features. There are plenty of
+        training examples. {situation} The candidates are the nearest mean, LDA, the full Gaussian (one
+        covariance per class), and five prototypes per class. Accuracy comes first. Among equally
+        accurate classifiers, we want the one that keeps the fewest numbers."""
+    part = Written(
+        """Choose one. Say what it assumes about the classes, and derive how many numbers it keeps. Then
+        take one other candidate, and explain why it is a worse choice for this data.""",
+        f"{choice[0].upper()}{choice[1:]}, with {count} numbers",
+        solution=f"""
+            Choose {choice}. It assumes {assumes}, and that is true here. It keeps {kept}, which makes {count}
+            numbers. One worse choice is {faults[0]}. Another is {faults[1]}.""",
+        rubric=[
+            Criterion(f"Chooses {choice}.", "Two candidates, with no decision."),
+            Criterion(
+                f"""Says that it assumes {assumes}. The right assumption of another chosen classifier
+                also earns this.""",
+                "Only “it fits the data”.",
+            ),
+            Criterion(
+                f"""Counts what the chosen classifier keeps, with a calculation. The nearest mean keeps
+                {c * d}, and five prototypes per class {5 * c * d}. LDA keeps {c * (d + 1)} as weights
+                and biases, or {c * d + d * (d + 1) // 2} as means and a covariance. The full Gaussian
+                keeps {c * (d + d * (d + 1) // 2)}. Priors may be added.""",
+                "A formula in $C$ and $D$ with no numbers.",
+            ),
+            Criterion(
+                f"""For a candidate other than {choice}, names a property of this data that it cannot
+                model, or says that it keeps more numbers for no gain, where that is true. For
+                example, {faults[0]}.""",
+                "Only “it is less accurate” or “it is too simple”.",
+            ),
+        ],
+        lines=7,
+    )
+    return Problem(text, [part])

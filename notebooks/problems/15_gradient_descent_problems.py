@@ -1,11 +1,18 @@
-"""Problems for lesson 15: two losses, one step of descent, and a learning rate that is too large."""
+"""Problems for lesson 15: two losses, one step of descent, and a learning rate that is too large.
+
+The questions that need words come last.
+"""
 
 import numpy as np
+from matplotlib.axes import Axes
 
+from lecture_lib import plots
 from lecture_lib.problems import (
+    Criterion,
     Generator,
     Number,
     Problem,
+    Written,
     add_up,
     dot,
     equals,
@@ -192,3 +199,74 @@ def learning_rate(rng: Generator) -> Problem:
         },
     )
     return Problem(text, [two_steps, limit])
+
+
+@kind("Read the loss curves", minutes=5, section="Choosing the rate")
+def read_the_curves(rng: Generator) -> Problem:
+    classes, rate = pick(rng, [3, 4, 5, 8, 10, 20]), pick(rng, [0.01, 0.03, 0.1, 0.3, 1])
+    steps = np.arange(0, 1001, 50)
+    start, fall = np.log(classes), np.exp(-steps / 120)
+    trouble = pick(rng, ["small", "large", "overfits", "bug"])
+    if trouble == "small":
+        training = start * (1 - 0.00025 * steps)
+        validation = training + 0.00004 * start * steps
+        fault, repair = "the learning rate is too small", "raise the learning rate, or take many more steps"
+        sign = "the loss falls smoothly, and is still falling at the end"
+    elif trouble == "large":
+        jumps = np.where(np.arange(len(steps)) % 2, 1, -1) * (0.25 + 0.15 * np.sin(steps))
+        training = start * (1 + (steps > 0) * (0.3 + jumps))
+        validation = training + 0.08 * start * (steps > 0)
+        fault, repair = "the learning rate is too large", "lower the learning rate"
+        sign = "the loss jumps up and down, and stays high"
+    elif trouble == "overfits":
+        training = start * (0.02 + 0.98 * fall)
+        validation = start * (0.3 + 0.7 * fall + 0.0005 * steps)
+        fault, repair = "the model overfits", "add a penalty, use more training examples, or stop earlier"
+        sign = "the validation loss rises again while the training loss stays low or falls"
+    else:
+        training = start * (0.8 + 2.2 * fall)
+        validation = training + 0.1 * start * (1 - fall)
+        fault, repair = (
+            "the program has a bug",
+            "check the code of the loss, or that the weights really start at zero",
+        )
+        sign = f"the curves start near {num(3 * start, 1)}, and not at the value for zero weights"
+    text = f"""
+        A student trains logistic regression on {classes} classes with her own program. It is meant to
+        start from $W = 0$ and $b = 0$. The learning rate is {num(rate)}, and there is no penalty. The
+        picture shows the average cross-entropy."""
+    part = Written(
+        """Derive the value that the loss must have at step 0. Then name the main problem of this run,
+        say what in the curves shows it, and say what you would do about it.""",
+        rf"$\log {classes} \approx {num(start, 2)}$; {fault}",
+        solution=rf"""
+            With zero weights, all scores are equal. So $p_y = 1/{classes}$, and the loss is
+            $\log {classes} \approx {num(start, 2)}$. In this run {fault}: {sign}. She should {repair}.""",
+        rubric=[
+            Criterion(
+                rf"""Derives $\log {classes} \approx {num(start, 2)}$ from equal scores, or from
+                $p_y = 1/{classes}$.""",
+                "A value that is read from the picture, or the formula with no reason.",
+            ),
+            Criterion(f"Says that {fault}.", "Several problems, with none named as the main one."),
+            Criterion(f"Points out that {sign}.", "Only “the loss is high” or “the curves look wrong”."),
+            Criterion(
+                f"Proposes to {repair}. One such action is enough.",
+                "“Tune the hyperparameters”, or a change with no direction.",
+            ),
+        ],
+    )
+
+    def draw(ax: Axes) -> None:
+        # The lines differ in style and not in color, since papers are printed in black and white.
+        ax.plot(steps, training, "k-", label="training")
+        ax.plot(steps, validation, "k--", label="validation")
+        ax.set(xlabel="step", ylabel="loss", ylim=(0, 1.3 * validation.max()))
+        ax.legend(loc="upper right", ncols=2)
+        ax.grid()
+
+    alt = f"""
+        Two curves, read every 150 steps from step 0. The training loss is {listed(training[::3].round(1))}.
+        The validation loss is {listed(validation[::3].round(1))}."""
+    panel = plots.Panel("The loss during training", alt, draw, (4.5, 1.8), (0.7, 0.6, 0.15))
+    return Problem(text, [part], picture=lambda: plots.Picture(panel), alt=alt)

@@ -1,11 +1,16 @@
-"""Problems for lesson 16: a forward pass, backpropagation, and the size of a network."""
+"""Problems for lesson 16: a forward pass, backpropagation, and the size of a network.
+
+The questions that need words come last.
+"""
 
 import numpy as np
 
 from lecture_lib.problems import (
+    Criterion,
     Generator,
     Number,
     Problem,
+    Written,
     add_up,
     dot,
     equals,
@@ -13,6 +18,7 @@ from lecture_lib.problems import (
     frac,
     kind,
     matrix,
+    numbered,
     pick,
     require,
     table,
@@ -205,3 +211,67 @@ def network_size(rng: Generator) -> Problem:
         },
     )
     return Problem(text, [parameters, units])
+
+
+@kind("Find the fault in a backward pass", minutes=6, section="Three rules")
+def faulty_backward_pass(rng: Generator) -> Problem:
+    x, W2 = rng.integers(1, 4, size=2), rng.integers(-3, 4, size=(2, 2))
+    a = rng.permutation([pick(rng, [1, 2, 4]), pick(rng, [-1, -2, -3])])
+    h, y, first = np.maximum(a, 0), pick(rng, [0, 1]), pick(rng, [0.2, 0.3, 0.4, 0.6, 0.7, 0.8])
+    p, t = np.array([first, 1 - first]), np.eye(2)[y]
+
+    def backward(wrong_line: int | None) -> list[np.ndarray]:
+        d_s = t - p if wrong_line == 1 else p - t
+        d_h = W2 @ d_s if wrong_line == 2 else d_s @ W2
+        d_a = d_h if wrong_line == 3 else d_h * (a > 0)
+        return [d_s, d_h, d_a, np.outer(d_a, h if wrong_line == 4 else x)]
+
+    line = pick(rng, [1, 2, 3, 4])
+    shown, right = backward(line), backward(None)
+    require(np.all(np.abs(right[1]) > 0.01) and not np.allclose(shown[3], right[3]))
+    names = ["s", "h", "a", "W_1"]
+    written = [[*map(vector, values[:3]), matrix(values[3])] for values in (shown, right)]
+    shown_lines, right_lines = (
+        [rf"$\partial\ell / \partial {name} = {value}$" for name, value in zip(names, values, strict=True)]
+        for values in written
+    )
+    rule = [
+        "the derivative for the scores is $p - t$, and not $t - p$",
+        """the derivative for $h_j$ adds the scores' derivatives, each multiplied by its weight in column
+        $j$ of $W_2$, and not in row $j$""",
+        "a unit that is off, with $a_j < 0$, gets the derivative 0",
+        "a weight's derivative is that of its unit's $a$ times the layer's input, which is $x$ and not $h$",
+    ][line - 1]
+    text = rf"""
+        A network computes $a = W_1 x + b_1$, $h = \max(0, a)$ and $s = W_2 h + b_2$. Its loss $\ell$ is
+        the cross-entropy. For one example, $x = {vector(x)}$, $a = {vector(a)}$ and
+        $W_2 = {matrix(W2)}$. The softmax gives classes 0 and 1 the probabilities $p = {vector(p)}$, and
+        the true class is {y}. A student's backward pass has one mistake, which the later lines carry on:
+        {numbered(shown_lines)}"""
+    part = Written(
+        r"""Which line holds the mistake? State the rule that this line should follow. Give the right
+        $\partial\ell / \partial W_1$. Finally, describe how a program could check one entry of it without
+        backpropagation.""",
+        f"Line {line}; {right_lines[3]}",
+        solution=rf"""
+            Line {line} is wrong: {rule}. The right lines are:
+            {numbered(right_lines)}
+            For a check, move one weight up and down by a tiny $\varepsilon$. Divide the difference of the two
+            losses by $2\varepsilon$, and compare this finite difference with the entry.""",
+        rubric=[
+            Criterion(f"Names line {line}.", "Several lines, with none named as the source."),
+            Criterion(
+                f"""States the rule in words or as a formula: {rule}. What the student did instead need
+                not be named.""",
+                "New numbers with no rule.",
+            ),
+            Criterion(f"Gives {right_lines[3]}.", "Its transpose, or any other entries."),
+            Criterion(
+                """Describes changing one weight slightly, and dividing the change of the loss by the
+                change of the weight.""",
+                "Only the name “gradient check” or “finite differences”.",
+            ),
+        ],
+        lines=7,
+    )
+    return Problem(text, [part])

@@ -1,12 +1,17 @@
-"""Problems for lesson 17: the sizes in a convolutional layer, one pass through it, and normalized patches."""
+"""Problems for lesson 17: the sizes in a convolutional layer, one pass through it, and normalized patches.
+
+The questions that need words come last.
+"""
 
 import numpy as np
 
 from lecture_lib.problems import (
     Choice,
+    Criterion,
     Generator,
     Number,
     Problem,
+    Written,
     add_up,
     dot,
     equals,
@@ -183,3 +188,64 @@ def normalized_patch(rng: Generator) -> Problem:
         },
     )
     return Problem(text, [value, twin])
+
+
+@kind("Which step ignores this change?", minutes=5, section="What is each part worth?")
+def invariant_step(rng: Generator) -> Problem:
+    patch = pick(rng, [4, 5, 6, 7, 8])
+    change = pick(rng, ["add", "multiply", "shift"])
+    if change == "add":
+        c = pick(rng, [10, 15, 20, 25, 30, 40])
+        what, stage = (
+            f"Every pixel of a test image becomes brighter by {c}. No pixel reaches 255.",
+            "subtracting the patch's mean",
+        )
+        why = f"the mean also grows by {c}, so each pixel minus the mean stays the same"
+        lost, example = "their brightness", "light gray and dark gray shirts with the same pattern"
+    elif change == "multiply":
+        c = pick(rng, [0.4, 0.5, 0.6, 0.7, 0.75, 0.8])
+        what, stage = (
+            f"Every pixel of a test image is multiplied by {c}.",
+            "dividing by the patch's standard deviation",
+        )
+        why = f"""
+            the differences from the mean and the standard deviation are both multiplied by {c}, so the
+            factor cancels"""
+        lost, example = "their contrast", "shirts with faint stripes and shirts with strong stripes"
+    else:
+        direction, distance = (
+            pick(rng, ["to the left", "to the right", "up", "down"]),
+            pick(rng, ["one pixel", "two pixels"]),
+        )
+        what, stage = f"The object in a test image moves {distance} {direction}.", "pooling"
+        why = """
+            the responses move with the object, and the average of a cell does not depend on where in the
+            cell they lie"""
+        lost, example = "the exact position of a pattern", "shirts whose logos lie a few pixels apart"
+    text = f"""
+        A feature extractor takes a {patch}×{patch} patch at every position of an image. From each patch
+        it subtracts the patch's mean, and it divides the result by the patch's standard deviation. It
+        then applies filters and a ReLU. Finally it pools each response map by averaging over cells of
+        12×12 positions.
+
+        {what} The features hardly change."""
+    part = Written(
+        """Which single operation removes this change? Show why, by a formula, an argument or a small example.
+        Then describe two classes that this same operation would make harder to distinguish.""",
+        stage[0].upper() + stage[1:],
+        solution=f"""
+            The change is removed by {stage}: {why}. The price is that classes which differ only in {lost}
+            look alike, such as {example}.""",
+        rubric=[
+            Criterion(f"Names {stage}.", "Only “normalizing”, or several operations with none chosen."),
+            Criterion(
+                f"Shows that {why}. An example with numbers before and after also counts.",
+                "Only “it makes the features invariant”, or “it removes the change”.",
+            ),
+            Criterion(
+                f"Describes two classes that differ in {lost}. Concrete objects are not required.",
+                "Only “information is lost”, or classes that differ in shape.",
+            ),
+        ],
+    )
+    return Problem(text, [part])

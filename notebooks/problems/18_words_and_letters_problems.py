@@ -1,11 +1,16 @@
-"""Problems for lesson 18: a spam filter from counts, the votes of words, and a tied chain of letters."""
+"""Problems for lesson 18: a spam filter from counts, the votes of words, and a tied chain of letters.
+
+The questions that need words come last.
+"""
 
 import numpy as np
 
 from lecture_lib.problems import (
+    Criterion,
     Generator,
     Number,
     Problem,
+    Written,
     add_up,
     dot,
     equals,
@@ -216,3 +221,72 @@ def letter_chain(rng: Generator) -> Problem:
         },
     )
     return Problem(text, [next_letter, two_letters])
+
+
+@kind("Explain what a spam filter does", minutes=5, section="A word never seen")
+def explain_the_filter(rng: Generator) -> Problem:
+    word, other = (
+        pick(rng, ["meeting", "lecture", "thesis", "agenda"]),
+        pick(rng, ["prize", "loan", "winner", "offer"]),
+    )
+    counts = rng.integers([[20, 2], [1, 30]], [[60, 6], [4, 70]])
+    trouble = pick(rng, ["zero", "order", "unknown"])
+    if trouble == "zero":
+        counts[1, 0] = 0
+        report = (
+            f"A message with 20 times *{other}* and once *{word}* gets a posterior of exactly 0 for spam."
+        )
+        cause = f"*{word}* never occurred in spam, so its probability there is 0"
+        effect = r"""
+            one factor of 0 makes the whole product 0 (the score is $-\infty$), whatever the other words
+            are"""
+        repair, useless = "add smoothing to the counts", "“Use logarithms”, or only “collect more data”."
+    elif trouble == "order":
+        report = f"""
+            The messages “no {word}, only a {other}” and “no {other}, only a {word}” get exactly the same
+            posterior. All their words are in the vocabulary."""
+        cause = "a bag of words ignores the order, and both messages have the same words"
+        effect = "the score depends only on the counts $x_w$, so both sums have the same terms"
+        repair, useless = (
+            "use a chain of order 1 or more, or count pairs of words",
+            "Smoothing, or more data.",
+        )
+    else:
+        spelled = "-".join(other)
+        report = f"""
+            A message repeats the single word “{spelled}” 20 times. Its posterior for spam is exactly the
+            prior."""
+        cause = f"“{spelled}” is not in the vocabulary, so it is dropped"
+        effect = "all counts $x_w$ are 0, so no word votes and only the log prior remains in the score"
+        repair = """
+            map such spellings to the usual word, add them to the vocabulary and train again, or model
+            letters"""
+        useless = "Smoothing alone, since it acts only on the vocabulary's words."
+    given = table(
+        ["count in training", f"*{word}*", f"*{other}*"], [["good mail", *counts[0]], ["spam", *counts[1]]]
+    )
+    text = f"""
+        A spam filter uses multinomial naive Bayes with no smoothing. Its vocabulary is 2,000 dictionary
+        words. Here are two of them:
+        {given}
+        {report}"""
+    part = Written(
+        """Write the formula for the score of a class. Name the cause of this result, and use the formula
+        to explain it. Propose a change to the filter that removes the cause.""",
+        cause[0].upper() + cause[1:],
+        solution=rf"""
+            The score of class $c$ is $\log \pi_c + \sum_w x_w \log \theta_{{cw}}$, where $x_w$ counts
+            word $w$ in the message. Here {cause}. Therefore {effect}. To remove the cause, {repair}.""",
+        rubric=[
+            Criterion(
+                r"""Writes $\log \pi_c + \sum_w x_w \log \theta_{cw}$, or the product of which it is the
+                logarithm. A sum or product over the message's words also counts.""",
+                "A formula with no prior, or only Bayes's rule.",
+            ),
+            Criterion(f"Names the cause: {cause}.", "Only “the model is naive”."),
+            Criterion(f"Explains that {effect}.", "The cause repeated, with no link to the sum or product."),
+            Criterion(f"Proposes to {repair}. One such change is enough.", useless),
+        ],
+        lines=6,
+    )
+    return Problem(text, [part])

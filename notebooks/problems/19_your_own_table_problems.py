@@ -1,18 +1,24 @@
-"""Problems for lesson 19: preparing a table, precision and recall, and thresholds."""
+"""Problems for lesson 19: preparing a table, precision and recall, and thresholds.
+
+The questions that need words come last.
+"""
 
 import numpy as np
 
 from lecture_lib.problems import (
     Choice,
+    Criterion,
     Generator,
     Number,
     Problem,
+    Written,
     add_up,
     equals,
     frac,
     kind,
     listed,
     num,
+    numbered,
     pick,
     require,
     step,
@@ -235,3 +241,101 @@ def thresholds(rng: Generator) -> Problem:
         },
     )
     return Problem(text, [harmonic, cheapest, area])
+
+
+@kind("Find the fault in a study", minutes=5, section="Is the result too good?")
+def faulty_study(rng: Generator) -> Problem:
+    case, event, measured, later = pick(
+        rng,
+        [
+            (
+                "patient",
+                "an infection",
+                "age, temperature and pulse",
+                "the antibiotic that was given for the infection",
+            ),
+            (
+                "machine",
+                "a breakdown",
+                "age, temperature and vibration",
+                "the cost of repairing the breakdown",
+            ),
+            (
+                "customer",
+                "a missed payment",
+                "age, income and debt",
+                "the fee that was charged for the missed payment",
+            ),
+        ],
+    )
+    rare, rows = pick(rng, [2, 3, 4, 5]), pick(rng, [5, 10, 20])
+    steps = [
+        f"As features, use {measured}.",
+        f"Set a random quarter of the {case}s aside for the test, with all their rows.",
+        "Fill each gap, in all rows, with the median of that column in the training rows.",
+        f"""Choose among 30 models by cross-validation on the training rows, with each {case} in only one
+        fold.""",
+        "Report the chosen model's precision and recall on the test rows.",
+    ]
+    # For each step: its faulty form, what is wrong, why the result looks too good, and the repair.
+    faults = [
+        (
+            f"As features, use {measured}, and {later}.",
+            "one column is filled in only after the event, so it contains the label",
+            "that column will not be known when a real prediction is needed",
+            "leave that column out",
+        ),
+        (
+            "Set a random quarter of the rows aside for the test.",
+            f"rows of the same {case} are in both the training and the test set",
+            f"the model can recognize a {case} from near copies, which it will not have for a new {case}",
+            f"split by {case}, so that all rows of one are on the same side",
+        ),
+        (
+            """Fill each gap, in all rows, with the median of that column in the training rows of the
+            row's own class.""",
+            "the value that fills a gap depends on the row's label, so it reveals the label",
+            "the label of a new row is unknown, so its gaps cannot be filled in this way",
+            "fill the gaps with one median of all training rows, without using the label",
+        ),
+        (
+            "Train 30 models on the training rows, and choose the one that does best on the test rows.",
+            "the same test rows choose the model and measure it",
+            "the best of 30 is partly best by chance on these rows, and new rows will differ",
+            "choose by cross-validation or on a validation set, and test once",
+        ),
+        (
+            f"""Report only the chosen model's accuracy on the test rows, {100 - rare}%, as proof that it
+            works.""",
+            "accuracy is a poor measure when one class is rare",
+            f"a model that never raises an alarm also reaches {100 - rare}%",
+            """report a measure for the rare class, such as precision and recall, $F_1$ or the balanced
+            accuracy""",
+        ),
+    ]
+    index = pick(rng, range(5))
+    steps[index], fault, effect, repair = faults[index]
+    text = f"""
+        A team wants to predict {event} a week ahead, for {case}s that it has never seen. Its table has
+        {rows} very similar rows for each {case}, and many gaps. Of all rows, {rare}% are positive. One
+        of these steps makes the model look better than it will be in use.
+        {numbered(steps)}"""
+    part = Written(
+        """Which step is it, and what is wrong with it? Explain why the reported result says too little about
+        real use. Repair the step.""",
+        f"Step {index + 1}: {fault}",
+        solution=f"""
+            Step {index + 1} is faulty: {fault}. The result is misleading, because {effect}. The team
+            should {repair}.""",
+        rubric=[
+            Criterion(f"Names step {index + 1}.", "Several steps named as faulty."),
+            Criterion(f"Says that {fault}.", "Only the word “leak”, or the step copied with no comment."),
+            Criterion(
+                f"Explains by this idea, in any words: {effect}.",
+                "Only “it overfits” or “the result is too optimistic”.",
+            ),
+            Criterion(f"Gives the repair: {repair}.", "“Use more data”, or a change to another step only."),
+        ],
+        lines=6,
+    )
+    return Problem(text, [part])

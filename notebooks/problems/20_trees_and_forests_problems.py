@@ -1,4 +1,7 @@
-"""Problems for lesson 20: the best split, the tree behind a picture, and a round of boosting."""
+"""Problems for lesson 20: the best split, the tree behind a picture, and a round of boosting.
+
+The questions that need words come last.
+"""
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -6,9 +9,11 @@ from matplotlib.axes import Axes
 from lecture_lib import plots
 from lecture_lib.problems import (
     Choice,
+    Criterion,
     Generator,
     Number,
     Problem,
+    Written,
     add_up,
     equals,
     factor,
@@ -230,3 +235,72 @@ def boosting_round(rng: Generator) -> Problem:
         },
     )
     return Problem(text, [answer, score])
+
+
+@kind("Bias or variance, and what helps?", minutes=5, section="Bias and variance")
+def bias_or_variance(rng: Generator) -> Problem:
+    depths = [1, 2, 4, 6, 8, 12, 20]
+    peak, best = pick(rng, [2, 3, 4]), pick(rng, range(78, 89))
+    validation = np.concatenate(
+        [np.linspace(best - 24, best, peak + 1), np.linspace(best, best - 9, 7 - peak)[1:]]
+    ).round()
+    training = np.concatenate([validation[:peak] + 1, np.linspace(best + 3, 100, 7 - peak)]).round()
+    used, method = pick(rng, [0, 6]), pick(rng, ["bagging", "boosting"])
+    if used == 0:
+        trouble, term = "underfits", "bias"
+        evidence = "the training accuracy is low too, and close to the validation accuracy"
+    else:
+        trouble, term = "overfits", "variance"
+        evidence = "the training accuracy is far above the validation accuracy"
+    helps = (method == "boosting") == (used == 0)
+    reason = {
+        (
+            "bagging",
+            0,
+        ): "a vote lowers only the variance, and these small trees all make nearly the same mistakes",
+        (
+            "bagging",
+            6,
+        ): "trees from different bootstrap samples make different mistakes, so their vote has less variance",
+        ("boosting", 0): "each new tree is fitted to what is still wrong, so the sum has less bias",
+        (
+            "boosting",
+            6,
+        ): """
+            boosting fits the training errors that remain, and this tree leaves none: its bias is already
+            low""",
+    }[method, used]
+    verdict = f"{method} will {'help' if helps else 'hardly help'}"
+    given = table(["depth", *depths], [["training (%)", *training], ["validation (%)", *validation]])
+    text = f"""
+        The table gives the accuracy of one decision tree for several depths.
+        {given}
+        A team uses the depth {depths[used]}. It plans to combine 100 trees of this depth by {method}."""
+    part = Written(
+        f"""Is the main problem of the team's single tree bias or variance? Say how the table shows it.
+        Will {method} help much? Explain from how it works. Which depth would you choose for a single
+        tree, and why?""",
+        f"High {term}; {verdict}; depth {depths[peak]}",
+        solution=f"""
+            The tree has high {term}. It {trouble}: {evidence}. So {verdict}, because {reason}.
+            For a single tree, choose the depth {depths[peak]}, which has the highest validation accuracy.""",
+        rubric=[
+            Criterion(
+                f"""Says high {term} (or that it {trouble}), because {evidence}. Quoting the two
+                accuracies also counts.""",
+                "The word alone, or a reason that does not use the training accuracy.",
+            ),
+            Criterion(f"Says that {verdict}, with some reason.", "A bare yes or no."),
+            Criterion(
+                f"Explains from how the method works: {reason}.",
+                f"""Only “{method} lowers the {"bias" if method == "boosting" else "variance"}”, or “more
+                trees are better”.""",
+            ),
+            Criterion(
+                f"Chooses the depth {depths[peak]}, because its validation accuracy is highest.",
+                "The depth with no reason, or a choice by the training accuracy.",
+            ),
+        ],
+        lines=6,
+    )
+    return Problem(text, [part])

@@ -1,12 +1,17 @@
-"""Problems for lesson 21: the first principal direction, the variance kept, and Fisher's criterion."""
+"""Problems for lesson 21: the first principal direction, the variance kept, and Fisher's criterion.
+
+The questions that need words come last.
+"""
 
 import numpy as np
 
 from lecture_lib.problems import (
     Choice,
+    Criterion,
     Generator,
     Number,
     Problem,
+    Written,
     add_up,
     dot,
     equals,
@@ -37,6 +42,7 @@ def project_and_rebuild(rng: Generator) -> Problem:
     rebuilt = mean[0] + z * u[0]
     require(abs(offset @ second) > 0.1)
     options = {direction: f"${vector(direction)}$" for direction in directions}
+    others = directions[:k] + directions[k + 1 :]
 
     text = rf"""
         A data set has the mean $\mu = {vector(mean)}$ and the covariance
@@ -71,6 +77,7 @@ def project_and_rebuild(rng: Generator) -> Problem:
             "The mean was not subtracted.": u @ x,
             "This is the projection on the direction with the smaller eigenvalue.": offset @ second,
         },
+        follows={options[wrong]: offset @ wrong for wrong in others},
     )
     reconstruction = Number(
         r"""We project the example on $u$, and rebuild it. What is the first entry of the
@@ -86,6 +93,7 @@ def project_and_rebuild(rng: Generator) -> Problem:
             "The mean was neither subtracted nor added again.": (u @ x) * u[0],
             "This is the example's own first entry. One direction cannot rebuild it exactly.": x[0],
         },
+        follows={options[wrong]: mean[0] + (offset @ wrong) * wrong[0] for wrong in others},
     )
     return Problem(text, [direction, projection, reconstruction])
 
@@ -214,3 +222,57 @@ def fisher_criterion(rng: Generator) -> Problem:
         },
     )
     return Problem(text, [criterion, by_pca, by_fisher])
+
+
+@kind("Does PCA keep the classes apart?", minutes=6, section="Fisher's projection")
+def pca_or_fisher(rng: Generator) -> Problem:
+    useful, half = pick(rng, [0, 1]), pick(rng, [2, 3, 4])
+    within, means = np.zeros(2), np.zeros(2)
+    within[useful], within[1 - useful] = pick(rng, [0.5, 1, 2]), pick(rng, [3, 4, 6, 8, 12, 16, 20, 25])
+    means[useful] = half
+    total = within + means**2
+    require(abs(total[0] - total[1]) >= 1)
+    principal, axis = f"$x_{total.argmax() + 1}$", f"$x_{useful + 1}$"
+    if total.argmax() == useful:
+        outcome = "the classes stay apart, because their means differ along this direction"
+    else:
+        outcome = "the classes fall on top of each other, because their means are equal along this direction"
+    text = f"""
+        Two equally common Gaussian classes have the means ${vector(-means)}$ and ${vector(means)}$.
+        Within each class, the features are independent. There, $x_1$ has the variance {num(within[0])},
+        and $x_2$ has {num(within[1])}. We may keep only one direction."""
+    part = Written(
+        """Derive the variance of each feature over both classes together. Which direction does PCA keep,
+        and why? Explain whether the classes can still be separated after that. Which direction does
+        Fisher's projection keep, and why?""",
+        f"Variances {listed(total)}; PCA keeps {principal}, and Fisher {axis}",
+        solution=f"""
+            Along {axis}, the means lie {half} from the center. That adds ${half}^2$ to the variance
+            within the classes. Along the other axis, the means add nothing. So $x_1$ and $x_2$ have the
+            variances {listed(total)}, and they are uncorrelated.
+
+            PCA keeps the direction of the largest variance, {principal}. Then {outcome}.
+
+            Fisher's criterion divides the variance between the means by that within the classes. It is
+            {num(half**2 / within[useful])} along {axis} and 0 along the other axis, so Fisher
+            keeps {axis}.""",
+        rubric=[
+            Criterion(f"Finds the variances {listed(total)}.", "The variances within a class."),
+            Criterion(
+                f"""Says that PCA keeps {principal}, because its variance is largest. The axis that
+                follows from the student's own variances also earns this.""",
+                "An axis with no reason.",
+            ),
+            Criterion(
+                f"Says that {outcome}. The right conclusion for the student's own axis also earns this.",
+                "A yes or no that does not mention the means, or only “PCA ignores the labels”.",
+            ),
+            Criterion(
+                f"""Says that Fisher keeps {axis}, because the class means differ only there, or because
+                $J$ is largest there.""",
+                "An axis with no reason, or only “it uses the labels”.",
+            ),
+        ],
+        lines=7,
+    )
+    return Problem(text, [part])

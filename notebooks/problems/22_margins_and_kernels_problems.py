@@ -1,18 +1,25 @@
-"""Problems for lesson 22: the perceptron, the margin of an SVM, and the score of a kernel machine."""
+"""Problems for lesson 22: the perceptron, the margin of an SVM, and the score of a kernel machine.
+
+The questions that need words come last.
+"""
 
 import numpy as np
 
 from lecture_lib.problems import (
+    Axes,
     Choice,
+    Criterion,
     Generator,
     Number,
     Problem,
+    Written,
     add_up,
     dot,
     equals,
     factor,
     frac,
     kind,
+    linear,
     listed,
     num,
     pick,
@@ -214,3 +221,71 @@ def kernel_score(rng: Generator) -> Problem:
         },
     )
     return Problem(text, [similarity, total])
+
+
+@kind("Sketch the widest margin", minutes=6, section="Support vectors")
+def sketch_margin(rng: Generator) -> Problem:
+    center = rng.integers(-1, 2, size=2)
+    across = np.array(pick(rng, [(1, 0), (0, 1), (2, 0), (0, 2), (1, 1), (1, -1)])) * pick(rng, [-1, 1])
+    w = across / (across @ across)
+    b = -w @ center
+    others = rng.integers(-4, 5, size=(3, 2))
+    leads = (others @ w + b) * [1, -1, pick(rng, [-1, 1])]
+    require(leads.min() >= 1.5 and len(np.unique(others, axis=0)) == 3)
+    X = np.vstack([center + across, center - across, others])
+    order = rng.permutation(5)
+    points = dict(zip("PQRST", X[order], strict=True))
+    positive = [name for name, point in points.items() if point @ w + b > 0]
+    supports = [name for name, index in zip(points, order, strict=True) if index < 2]
+    removed = pick(rng, list(points))
+    if removed in supports:
+        outcome = f"""
+            the border changes, because {removed} is a support vector, and a wider margin is possible
+            without it"""
+    else:
+        outcome = f"the border stays, because {removed} is no support vector: it lies outside the margin"
+    change = "changes" if removed in supports else "stays"
+    located = {name: f"{name} = ${vector(point)}$" for name, point in points.items()}
+    border, along = f"${linear(w, b)} = 0$", np.array([across[1], -across[0]])
+    text = f"""
+        Class $+1$ has the points {listed(located[name] for name in positive)}. Class $-1$
+        has {listed(located[name] for name in points if name not in positive)}. A linear SVM finds the
+        border with the widest margin."""
+    part = Written(
+        f"""Draw this border, and name the support vectors. Derive the $w$ and $b$ that give them a lead
+        of exactly 1. Explain whether the border changes if we remove {removed} and train again.""",
+        f"Support vectors {listed(supports)}; $w = {vector(w)}$, $b = {num(b)}$; the border {change}",
+        solution=rf"""
+            The nearest pair from different classes is {listed(supports)}. Their perpendicular bisector
+            passes through ${vector(center)}$, and all other points lie farther from it. So it is the
+            border, and these two are the support vectors.
+
+            $w$ points along ${vector(across)}$, toward class $+1$. The score must rise by 1 over this
+            step, so $w = {vector(w)}$. The score is 0 at ${vector(center)}$, so $b = {num(b)}$.
+
+            Without {removed}, {outcome}.""",
+        rubric=[
+            Criterion(
+                f"""Draws the line through ${vector(center)}$ and ${vector(center + along)}$, to within
+                half a square.""",
+                "Another line that separates the classes.",
+            ),
+            Criterion(
+                f"Names or circles exactly {listed(supports)} as support vectors.", "More points, or fewer."
+            ),
+            Criterion(
+                f"""Finds $w = {vector(w)}$ and $b = {num(b)}$, or writes the score as in {border}.""",
+                "Another multiple of them, or the opposite sign.",
+            ),
+            Criterion(
+                f"""Says that {outcome}. Whether it is a support vector is reason enough. The conclusion
+                that follows from the student's own support vectors also earns this.""",
+                "A yes or no with no reason.",
+            ),
+        ],
+        lines=6,
+        axes=Axes(
+            range(-5, 6), range(-5, 6), given=points, curves=[[center - 12 * along, center + 12 * along]]
+        ),
+    )
+    return Problem(text, [part])

@@ -1,12 +1,17 @@
-"""Problems for lesson 23: attention, cosine similarity, and rejecting unknown photos."""
+"""Problems for lesson 23: attention, cosine similarity, and rejecting unknown photos.
+
+The questions that need words come last.
+"""
 
 import numpy as np
 
 from lecture_lib.problems import (
     Choice,
+    Criterion,
     Generator,
     Number,
     Problem,
+    Written,
     add_up,
     dot,
     equals,
@@ -215,3 +220,62 @@ def none_of_these(rng: Generator) -> Problem:
         },
     )
     return Problem(text, [limit, border])
+
+
+@kind("Why does it fail in use?", minutes=4, section="Where it breaks")
+def fails_in_use(rng: Generator) -> Problem:
+    first, second = pick(
+        rng, [("cups", "bowls"), ("apples", "pears"), ("forks", "spoons"), ("screws", "nails")]
+    )
+    photos, in_use = pick(rng, [40, 60, 80, 100]), pick(rng, [60, 65, 70])
+    places = "She photographs both classes in the same five places"
+    shots = f"She takes one photo of each of {photos} different objects"
+    split = "She sets a random fifth of the photos aside for the test, and tests once"
+    trouble = pick(rng, ["burst", "background", "tuning"])
+    if trouble == "burst":
+        shots = f"She takes ten photos within one second of each of {photos // 10} different objects"
+        cause = "near copies from one burst are in both the training and the test set"
+        effect = "a test photo's nearest neighbor is its own near copy, and a new object has no such copy"
+        repair = "keep all photos of one object on the same side of the split, or test on other objects"
+        useless = "More photos in each burst, or another random split."
+    elif trouble == "background":
+        places = f"She photographs the {first} in the kitchen and the {second} in the garden"
+        cause = "each class has a background of its own"
+        effect = "the features also describe the background, which tells the class in the test but not in use"
+        repair = "photograph both classes on the same backgrounds, or test with swapped or new backgrounds"
+        useless = "More photos in the same places, or another random split."
+    else:
+        split = (
+            "She tries 50 random splits, each with a fifth of the photos for the test, and reports the best"
+        )
+        cause = "she reports the best of many test results"
+        effect = (
+            "a small test set varies much by chance, so the best split is a lucky one, and new photos are not"
+        )
+        repair = "fix one split in advance and test once, or report the average of all splits"
+        useless = "Trying even more splits and keeping the best."
+    text = f"""
+        A student classifies {first} and {second} by 1-NN on the features of a pretrained network.
+        {shots}, half of them from each class. {places}. {split}. Her result is 100%. But on a friend's
+        photos of other {first} and {second}, the accuracy is only {in_use}%."""
+    part = Written(
+        """Which detail of her procedure makes her result too high? Explain why it helps in her test, but
+        not on the friend's photos. How should she get an honest estimate?""",
+        cause[0].upper() + cause[1:],
+        solution=f"The fault is that {cause}. This matters because {effect}. She should {repair}.",
+        rubric=[
+            Criterion(
+                f"Names the fault: {cause}.", "Only “too few photos”, or a list of faults with none chosen."
+            ),
+            Criterion(
+                f"Explains by this idea, in any words: {effect}.",
+                "Only “it overfits” or “the friend's photos differ”.",
+            ),
+            Criterion(
+                f"""Proposes to {repair}. A single test on new photos of other objects in other places
+                also counts.""",
+                useless,
+            ),
+        ],
+    )
+    return Problem(text, [part])

@@ -3,7 +3,7 @@
 import pytest
 
 from lecture_engine.problems.description import KEEP_DIGITS
-from lecture_lib.problems import Choice, Number, Problem, equals, kind, num, pick, require, step
+from lecture_lib.problems import Axes, Choice, Criterion, Number, Problem, Written, equals, kind, num, pick, require, step
 
 
 def made(function):
@@ -28,10 +28,45 @@ def test_a_mistake_may_collide_neither_with_the_answer_nor_with_another():
 
 def test_a_mistake_collides_when_one_typed_number_could_match_both():
     def near(rng):
-        x = pick(rng, [0.51, 0.517, 0.52])
+        x = pick(rng, [0.51, 0.514, 0.52])
         return asking(x, places=2, mistakes={"A half.": 0.5})
 
     assert answers(near) == {0.52}
+
+
+@pytest.mark.parametrize(
+    ("answer", "accepted"), [(0.3111, [30, 31, 32]), (0.8710, [86, 87, 88]), (-0.298, [-31, -30, -29])]
+)
+def test_the_last_digit_may_be_off_by_one(answer, accepted):
+    (part,) = asking(answer, places=2).parts
+    assert [n for n in range(-100, 100) if part.band(answer).holds(n / 100)] == accepted
+
+
+def test_a_mistake_is_known_both_exactly_and_as_the_key_prints_it():
+    (part,) = asking(0.5, mistakes={"A third.": 1 / 3}).parts
+    assert part.band(1 / 3).holds(0.3333) and part.band(1 / 3).holds(1 / 3)
+    assert not part.band(0.5).holds(0.5001)
+
+
+@pytest.mark.parametrize(
+    ("options", "says"),
+    [
+        ({"rubric": []}, "a rubric is a list"),
+        ({"rubric": ["Says why."]}, "a rubric is a list"),
+        ({"rubric": [Criterion("Why.", "No.", points=0)]}, "whole number from 1 up"),
+        ({"lines": 99}, "lines must be"),
+        ({"axes": (0, 5)}, "give axes as"),
+    ],
+)
+def test_a_faulty_written_part_is_refused(options, says):
+    with pytest.raises(ValueError, match=says):
+        Written("Why?", "So", solution="So.", **{"rubric": [Criterion("Why.", "No.")], **options})
+
+
+@pytest.mark.parametrize("ticks", [[1], [0, 1, 3], [2, 1, 0], range(100)])
+def test_axes_need_evenly_rising_ticks(ticks):
+    with pytest.raises(ValueError, match="evenly rising"):
+        Axes(ticks, range(3))
 
 
 def test_a_draw_is_unfit_if_rounding_along_the_way_spoils_its_answer():
@@ -53,7 +88,7 @@ def test_a_kind_with_a_step_always_asks_for_digits_but_not_for_an_exact_answer(v
     assert [part.prompt for part in problem.parts] == [
         "What? Do not round.",
         f"What? Round to 2 decimal places. {KEEP_DIGITS}",
-        f"Which? {KEEP_DIGITS}",
+        "Which?",
     ]
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lecture_engine.problems.catalog import course_kinds, select
-from lecture_engine.problems.practice_widget import AnswerBox
+from lecture_engine.problems.practice_widget import RubricBox, box_for
 from lecture_engine.problems.session import RETURNS_AFTER, Session, judge_number
 from lecture_engine.problems.typed_answer import HINTS, read_number
 from lecture_lib import practice
@@ -33,7 +33,8 @@ def test_every_number_that_python_prints_is_read_back(value):
     [
         ("0.32", "right", "0.32 is right"),
         ("9/28", "right", "is right"),
-        ("0.31", "wrong", "Check your steps"),
+        ("0.31", "right", "is right"),
+        ("0.34", "wrong", "Check your steps"),
         ("0.3", "wrong", "Check your steps"),
         ("90%", "wrong", "The likelihood &amp; no more."),
         ("a third", "hint", "Type one number"),
@@ -47,7 +48,11 @@ def test_verdicts(typed, state, says):
 
 def fill_in(boxes):
     for box in boxes:
-        if isinstance(box.part, Choice):
+        if isinstance(box, RubricBox):
+            box.check()
+            for tick in box.ticks:
+                tick.value = True
+        elif isinstance(box.part, Choice):
             box.field.index = box.part.options.index(box.part.answer)
         else:
             box.field.value = box.part.written(box.part.answer).strip("$")
@@ -56,7 +61,7 @@ def fill_in(boxes):
 @pytest.mark.parametrize("kind", course_kinds(), ids=lambda kind: kind.name)
 def test_the_answers_of_the_key_are_accepted(kind):
     problem = kind.draw(0)
-    boxes = [AnswerBox(problem, index) for index in range(len(problem.parts))]
+    boxes = [box_for(problem, index) for index in range(len(problem.parts))]
     fill_in(boxes)
     assert {box.check().state for box in boxes} == {"right"}
 
@@ -79,8 +84,24 @@ def test_no_number_is_not_wrong_but_a_look_at_the_solution_is():
     assert shown.score.value.endswith("1 of 2")
 
 
+def test_a_learner_marks_a_written_answer():
+    shown = practice("04:faulty_step")
+    (box,) = shown.boxes
+    assert not box.marking.children
+    shown.buttons["Check"].click()
+    assert "is faulty" in box.marking.children[0].value and shown.score.value == ""
+    box.ticks[0].value = box.ticks[2].value = True
+    shown.buttons["Check"].click()
+    assert "2 of 4 points" in box.feedback.value and shown.score.value.endswith("0 of 1")
+
+    shown.buttons["Another problem"].click()
+    fill_in(shown.boxes)
+    shown.buttons["Check"].click()
+    assert shown.score.value.endswith("1 of 2")
+
+
 def test_options_with_formulas_are_listed_above_their_buttons():
-    box = AnswerBox(Problem("", [Choice("Which?", "$x^2$", ["$x^2$", "$x$"], solution="So.")]), 0)
+    box = box_for(Problem("", [Choice("Which?", "$x^2$", ["$x^2$", "$x$"], solution="So.")]), 0)
     assert box.field.options == ("Option 1", "Option 2") and "<msup>" in box.widgets[0].value
 
 

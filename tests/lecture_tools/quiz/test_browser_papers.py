@@ -17,7 +17,7 @@ pytestmark = pytest.mark.browser
 TEACHING = (Path(__file__).parents[3] / "docs" / "teaching.md").read_text(encoding="utf-8")
 # In pixels, within the margins: A4 is the narrower page, and Letter the lower one.
 WIDTH, HEIGHT = round(176 / 25.4 * 96), round(247 / 25.4 * 96)
-TOO_HIGH = """(limit) => [...document.querySelectorAll(".problem, .answers")]
+TOO_HIGH = """(limit) => [...document.querySelectorAll(".page .problem, .answers")]
     .filter((block) => block.offsetHeight > limit)
     .map((block) => block.querySelector("h1, h2").textContent)"""
 
@@ -30,11 +30,16 @@ def test_each_problem_and_each_table_of_answers_fits_on_one_page(exam, browser, 
     assert main([*shlex.split(command), "--seed", "1"]) == 0
     with strict_page(browser, WIDTH, HEIGHT) as page:
         page.emulate_media(media="print")
-        for name in "paper-A.html", "paper-B.html", "key.html":
+        for name in "hand-out/paper-A.html", "hand-out/paper-B.html", "private/key.html":
             open_page(page, tmp_path / "out" / exam / name)
             assert page.locator(".problem").count() > 5
             assert page.evaluate(TOO_HIGH, HEIGHT) == []
             assert page.evaluate("document.documentElement.scrollWidth") <= WIDTH
+        open_page(page, tmp_path / "out" / exam / "hand-out/paper-A.html")
+        pages = page.locator(".page")
+        assert pages.count() == page.locator(".page > .student").count() > 2
+        for paper_size in "A4", "Letter":  # No page may run over onto one that has no line for the name.
+            assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper_size))) == pages.count()
 
 
 def test_short_options_share_a_line_and_long_ones_have_a_line_each(browser, tmp_path, monkeypatch):
@@ -43,7 +48,7 @@ def test_short_options_share_a_line_and_long_ones_have_a_line_each(browser, tmp_
     assert main(["quiz", *kinds, "--seed", "1", "--out", str(tmp_path / "quiz")]) == 0
     with strict_page(browser, WIDTH, HEIGHT) as page:
         page.emulate_media(media="print")
-        open_page(page, tmp_path / "quiz" / "paper-A.html")
+        open_page(page, tmp_path / "quiz" / "hand-out/paper-A.html")
         options_and_lines = page.evaluate(
             """[...document.querySelectorAll(".options")].map(({children}) =>
                 [children.length, new Set([...children].map((option) => option.offsetTop)).size])"""
@@ -56,7 +61,7 @@ def test_four_pictures_in_one_are_printed_large_enough_to_read(browser, tmp_path
     assert main(["quiz", "14:which_classifier", "--seed", "1", "--out", str(tmp_path / "quiz")]) == 0
     with strict_page(browser, WIDTH, HEIGHT) as page:
         page.emulate_media(media="print")
-        open_page(page, tmp_path / "quiz" / "paper-A.html")
+        open_page(page, tmp_path / "quiz" / "hand-out/paper-A.html")
         millimeters = page.locator("img").bounding_box()["height"] / 96 * 25.4
         assert millimeters == pytest.approx(100, abs=1)
         assert page.evaluate(TOO_HIGH, HEIGHT) == []

@@ -8,11 +8,12 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from lecture_engine import resources
+from lecture_engine.problems import catalog
 from lecture_engine.problems.catalog import course_kinds
 from lecture_engine.problems.typed_answer import HINTS
 from lecture_tools.cli import main
 from lecture_tools.notebook import files
-from lecture_tools.site import practice_page, slider_frames
+from lecture_tools.site import slider_frames
 from tests.helpers.browser import BROKEN_MATHS, browser, open_page, page, strict_page  # noqa: F401
 from tests.helpers.lesson_sample import sample_or_slow
 from tests.helpers.tiny_course import write
@@ -39,7 +40,7 @@ def site(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(resources, "bundled", lambda name: root / name if name == "notebooks" else real(name))
         patch.setattr(slider_frames, "render", lambda lessons, site: None)
-        patch.setattr(practice_page, "DRAWS", 2)
+        patch.setattr(catalog, "PUBLISHED_DRAWS", 2)
         assert main(["site", "--out", str(root / "site")]) == 0
     return root / "site"
 
@@ -106,6 +107,24 @@ def test_a_choice_and_a_picture(site, page):
         press(page, "Check")
         verdict = "is right" if option == inside else "is not right"
         expect(page.locator(".verdict").last).to_contain_text(f"“{option}” {verdict}")
+
+
+def test_a_learner_marks_a_sketch(site, page):
+    page.goto(f"{(site / 'practice.html').as_uri()}?lessons=22")
+    go_to(page, "Sketch the widest margin")
+    assert page.get_by_role("img", name="Axes with").evaluate("(img) => img.decode()") is None
+    lines = page.locator(".marking input")
+    expect(lines).to_have_count(0)
+    press(page, "Check")
+    expect(page.locator(".model")).to_contain_text("perpendicular bisector")
+    expect(page.locator("#practice-score")).to_be_empty()
+    for line in lines.all():
+        line.check()
+    press(page, "Check")
+    expect(page.locator("#practice-score")).to_contain_text("1 of 1")
+    lines.first.uncheck()
+    press(page, "Check")
+    expect(page.locator(".verdict")).to_have_text("Your answer earns 3 of 4 points.")
 
 
 @pytest.mark.parametrize("lesson", sample_or_slow(sorted({kind.lesson for kind in course_kinds()})))

@@ -10,13 +10,15 @@ from itertools import combinations
 import pytest
 
 from lecture_engine import markdown_to_html
-from lecture_engine.problems.catalog import course_kinds, lesson_notebook
+from lecture_engine.problems.catalog import PUBLISHED_DRAWS, course_kinds, lesson_notebook
 from lecture_engine.problems.description import KEEP_DIGITS
-from lecture_lib.problems import Choice, Number
+from lecture_lib.problems import Choice, Number, Written
 
 from .printed import as_printed
 
 every_kind = pytest.mark.parametrize("kind", course_kinds(), ids=lambda kind: kind.name)
+calculations = [kind for kind in course_kinds() if not kind.draw(0).is_written]
+every_calculation = pytest.mark.parametrize("kind", calculations, ids=lambda kind: kind.name)
 
 
 @cache
@@ -28,9 +30,13 @@ def texts(problem):
     yield problem.text
     for part in problem.parts:
         yield from [part.prompt, part.solution, *part.mistakes, *getattr(part, "options", [])]
+        if isinstance(part, Written):
+            yield part.answer
+            for criterion in part.rubric:
+                yield from [criterion.shows, criterion.not_enough]
 
 
-@every_kind
+@every_calculation
 def test_an_independent_computation_agrees(kind):
     solve = getattr(import_module(f".lesson_{kind.lesson}", __package__), kind.make.__name__)
     for problem in draws(kind):
@@ -42,13 +48,16 @@ def test_an_independent_computation_agrees(kind):
                 assert part.answer == pytest.approx(answer, abs=max(part.tolerance / 10, 1e-6)), printed
 
 
-@every_kind
+@every_calculation
 def test_each_mistake_gives_an_answer_of_its_own(kind):
     for problem in draws(kind):
         assert any(part.mistakes for part in problem.parts), f"no mistake is named for {problem.text}"
         for part in problem.parts:
             for a, b in combinations([part.answer, *part.mistakes.values()], 2):
-                assert abs(a - b) > 2 * part.tolerance if isinstance(part, Number) else a != b
+                if isinstance(part, Number):
+                    assert not part.band(a).holds(b) and not part.band(b).holds(a)
+                else:
+                    assert a != b
             assert all(name.strip().endswith((".", "?")) for name in part.mistakes), "write whole sentences"
 
 
@@ -87,8 +96,8 @@ def test_every_draw_asks_for_intermediate_digits_in_the_same_parts(kind):
 
 
 @every_kind
-def test_there_are_thirty_different_draws(kind):
-    assert len({problem.identity for problem in draws(kind)}) >= 30
+def test_there_are_thirty_different_draws_besides_the_published_ones(kind):
+    assert len(kind.different_draws(1, 30 + PUBLISHED_DRAWS)) == 30 + PUBLISHED_DRAWS
 
 
 @every_kind

@@ -24,10 +24,19 @@ function judge(part, given) {
   if (hint) return { state: "hint", message: part.options ? words["no choice"] : hint };
   // Text that was read as a number holds nothing that HTML would act on.
   const repeated = part.options ? `“${part.options[value]}”` : given.trim();
-  const matches = (answer) => Math.abs(value - answer) <= part.tolerance;
+  const matches = ([center, tolerance]) => Math.abs(value - center) <= tolerance;
   if (matches(part.answer)) return { state: "right", message: `${repeated} ${words.right}` };
   const cause = part.mistakes.find(([wrong]) => matches(wrong))?.[1] ?? words["unknown cause"];
   return { state: "wrong", message: `${repeated} ${words.wrong} ${cause}` };
+}
+
+// `selected` says which lines of the rubric the learner has awarded to their own answer.
+function judgeWritten(part, selected) {
+  const total = (lines) => lines.reduce((sum, [points]) => sum + points, 0);
+  const [earned, points] = [total(part.rubric.filter((_, n) => selected[n])), total(part.rubric)];
+  if (earned === points) return { state: "right", message: RULES.words["all points"] };
+  const message = RULES.words["some points"].replace("{earned}", earned).replace("{points}", points);
+  return { state: "wrong", message };
 }
 
 {
@@ -49,6 +58,10 @@ function judge(part, given) {
 
   const partAsHtml = (part, index) => {
     const name = `part${index}`;
+    if (part.rubric) {
+      const hint = `<p class="verdict" role="status">${RULES.words.write}</p>`;
+      return `<div>${part.question}</div><div id="${name}-marking" class="marking"></div>${hint}`;
+    }
     const option = (text, n) => `<label><input type="radio" name="${name}" value="${n}"> ${text}</label>`;
     // A phone's keypad for numbers has no minus sign and no slash, so the box asks for text.
     const field = part.options
@@ -81,21 +94,38 @@ function judge(part, given) {
     element("score").textContent = `Right at the first try: ${solved} of ${tried}`;
   };
 
+  // The first check of a written part shows the model answer and the rubric, and the next counts the points.
+  const checkWritten = (part, index) => {
+    const place = document.getElementById(`part${index}-marking`);
+    const ticks = [...place.querySelectorAll("input")];
+    if (ticks.length) return judgeWritten(part, ticks.map((tick) => tick.checked));
+    const lines = part.rubric.map(([, text]) => `<label><input type="checkbox"> <span>${text}</span></label>`);
+    fill(place, `<div class="model">${part.model}</div>${lines.join("")}`);
+    return { state: "hint", message: RULES.words.mark };
+  };
+
+  const checkPart = (part, index) => {
+    const { state, message } = part.rubric
+      ? checkWritten(part, index)
+      : judge(part, form.elements[`part${index}`].value);
+    const place = form.querySelectorAll(".verdict")[index];
+    place.className = `verdict ${state}`;
+    fill(place, message);
+    return state;
+  };
+
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    const places = form.querySelectorAll(".verdict");
-    const states = problem.parts.map((part, index) => {
-      const { state, message } = judge(part, form.elements[`part${index}`].value);
-      places[index].className = `verdict ${state}`;
-      fill(places[index], message);
-      return state;
-    });
+    const states = problem.parts.map(checkPart);
     if (states.includes("wrong")) settle("missed");
     else if (!states.includes("hint")) settle("solved");
   });
 
   element("solve").addEventListener("click", () => {
     settle("missed");
+    problem.parts.forEach((part, index) => {
+      if (part.rubric && !document.getElementById(`part${index}-marking`).innerHTML) checkPart(part, index);
+    });
     // A new tab, since leaving the page would lose the problem.
     const link = `<p>Read more in <a href="${kind.link}" target="_blank">${kind.section}</a>.</p>`;
     fill(element("solution"), problem.solution + link);
