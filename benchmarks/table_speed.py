@@ -93,7 +93,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--repeats", type=int, default=3, help="the best of these counts")
     options = parser.parse_args()
-    print("| Table | Rows | load_table | pandas | Ratio | load_table | pandas | Ratio |\n" + "|---" * 8 + "|")
+    print("| Table | Rows | Time | In pandas | Ratio | Memory | In pandas | Ratio |\n" + "|---" * 8 + "|")
     context = multiprocessing.get_context("spawn")
     with tempfile.TemporaryDirectory() as scratch, context.Pool(1, maxtasksperchild=1) as pool:
         path = Path(scratch, "table.csv")

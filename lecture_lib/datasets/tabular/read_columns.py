@@ -10,7 +10,7 @@ from .number_formats import POINT, UNDECIDED, NumberFormat, proven_format
 from .summary_rows import refuse_summaries
 from .table_layout import Layout
 from .table_options import Options
-from .table_values import GAPS, is_numeric, map_cells, numbers_in, sample
+from .table_values import GAPS, hides_numbers, is_numeric, map_cells, numbers_in, sample
 
 
 def read_columns(
@@ -18,40 +18,35 @@ def read_columns(
 ) -> tuple[pd.DataFrame, Options]:
     """The table, and what was learned for its recipe. For a first table, `like` has no columns."""
     options, label = layout.options, recipe["label"]
-    first = {name: [row[names.index(name)] for row in layout.examples] for name in wanted}
-    for name, texts in first.items():
-        first[name] = [
-            text for text in texts if text not in GAPS and text not in options["na_values"].get(name, [])
-        ]
+    first = {name: _first_texts(layout, names.index(name), name) for name in wanted}
     gaps = {name: _gaps(name, first[name], label, options) for name in wanted}
     stays_text = {name for name in like if not is_numeric(like[name])} - set(recipe["respelled"])
     stays_text |= {name for name, dtype in options["dtype"].items() if pd.array([], dtype).dtype.kind in "OU"}
-    features = [name for name in wanted if name not in {label, *stays_text}]
+    features = [name for name in wanted if name != label and name not in stays_text]
     marks = _number_format(layout, (text for name in features for text in numbers_in(first[name])), recipe)
 
     # pandas reads the columns that begin with plain numbers. We get the others as text.
-    converted = {*options["converters"], *options["parse_dates"]}
-    as_text = {
-        name for name in wanted if not (first[name] and NumberFormat(marks.decimal).reads_all(first[name]))
-    }
-    as_text = (as_text | {label, *stays_text, *options["replace"]}) - converted
+    plain, converted = NumberFormat(marks.decimal), set(options["converters"])
+    inferred = {name for name in features if first[name] and plain.reads_all(first[name])}
+    as_text = set(wanted) - (inferred - {*options["replace"], *options["parse_dates"]}) - converted
     table = table_values.parse(layout, names, gaps, as_text, marks.decimal)
-    if late := {name for name in wanted if not is_numeric(table[name])} - as_text - converted:
+    if late := {name for name in inferred - as_text - converted if not is_numeric(table[name])}:
         as_text |= late  # A word comes further down, and only the column's text can tell what it is.
         table = table_values.parse(layout, names, gaps, as_text, marks.decimal)
+    if marks == UNDECIDED:
+        marks = _late_format([table[name] for name in [*features, label] if name in as_text - stays_text])
+    if marks == UNDECIDED and layout.sheet.choice == {"sep": recipe["sep"]}:
+        marks = NumberFormat(recipe["decimal"])
 
     columns, respelled, unread = {}, [], []
     for name in wanted:
-        column = cells = table[name]
-        if name in as_text:
-            column = cells = _corrected(cells, name == label, options)
-            if name not in stays_text:
-                column = _from_text(cells, name == label, marks, options)
-            may_be_text = name not in options["dtype"] and (name not in like or like[name].isna().all())
-            is_unread = column is cells and name not in {label, *stays_text}
-            if is_unread and (not may_be_text or table_values.hides_numbers(cells, marks)):
+        column = cells = _corrected(table[name], name == label, options) if name in as_text else table[name]
+        if name in as_text and name not in stays_text:
+            column = _from_text(cells, name == label, marks, options)
+            must_be_numbers = name in options["dtype"] or (name in like and like[name].notna().any())
+            if column is cells and name != label and (must_be_numbers or hides_numbers(cells, marks)):
                 unread.append(cells)
-        elif not is_numeric(column):
+        elif name in converted and not is_numeric(column):
             column = map_cells(column, str)
         if is_numeric(column):
             column = _with_number_gaps(column, gaps[name])
@@ -68,6 +63,11 @@ def read_columns(
     return table, {"respelled": respelled, "decimal": "," if marks.decimal == "," else "."}
 
 
+def _first_texts(layout: Layout, position: int, name: str) -> list[str]:
+    gaps = GAPS.union(layout.options["na_values"].get(name, []))
+    return [row[position] for row in layout.examples if row[position] not in gaps]
+
+
 def given_decimal(options: Options) -> str | None:
     """The decimal mark that the options name, or that their thousands mark leaves over."""
     return options.get("decimal") or {".": ",", ",": "."}.get(options.get("thousands", ""))
@@ -78,8 +78,13 @@ def _number_format(layout: Layout, numbers: Iterable[str], recipe: Options) -> N
     if given_decimal(options) or "thousands" in options or sep is None:
         return NumberFormat(given_decimal(options) or recipe["decimal"], options.get("thousands"))
     # Spreadsheets separate the columns with something else where the comma is the decimal mark.
-    marks = POINT if sep == "," and recipe["decimal"] == "." else proven_format(numbers)
-    return NumberFormat(recipe["decimal"]) if marks == UNDECIDED and sep == recipe["sep"] else marks
+    return POINT if sep == "," and recipe["decimal"] == "." else proven_format(numbers)
+
+
+def _late_format(columns: list[pd.Series]) -> NumberFormat:
+    """The decimal mark of a file whose first rows do not show it."""
+    of_numbers = [column for column in columns if numbers_in(sample(column))]
+    return proven_format(text for column in of_numbers for text in column.dropna().unique())
 
 
 def _gaps(name: str, first: list[str], label: str | None, options: Options) -> set[str]:
@@ -107,9 +112,9 @@ def _corrected(cells: pd.Series, is_label: bool, options: Options) -> pd.Series:
 
 
 def _from_text(cells: pd.Series, is_label: bool, marks: NumberFormat, options: Options) -> pd.Series:
-    """Numbers or truth values if every cell is one. Otherwise the cells themselves."""
-    if marks == UNDECIDED and numbers_in(sample(cells)):
-        marks = proven_format(cells.dropna().unique())
+    """Numbers, dates or truth values if every cell is one. Otherwise the cells themselves."""
+    if cells.name in options["parse_dates"]:
+        return table_values.as_dates(cells, options)
     column = table_values.as_numbers(cells, marks)
     if column is None:
         column = table_values.as_truth_values(cells, options)

@@ -22,7 +22,9 @@ def read_labeled_table(file: Any, label: str, given: Options) -> pd.DataFrame:
     options, recipe = normalized(given), table_recipe.EMPTY | {"label": label}
     layouts = possible_layouts(_sheets(file, options, recipe), options)
     # A title may be the label's name too, but it stands alone in its row.
-    matches = [layout for layout in layouts if layout.has(label) and sum(map(bool, layout.header)) > 1]
+    matches = [
+        layout for layout in layouts if not layout.lacks([label]) and sum(map(bool, layout.header)) > 1
+    ]
     if "names" in options:
         layout = with_names(layouts, options["names"])
     else:
@@ -57,10 +59,10 @@ def read_new_rows(file: Any, like: Any, label: str | None, given: Options) -> pd
     kept = [name for name in like if name_key(name) not in map(name_key, as_list(options["ignore"]))]
     layouts = possible_layouts(_sheets(file, options, recipe), options)
     layout = _layout_of_new_rows(layouts, [name for name in kept if name != label], recipe)
-    names, wanted = layout.measure(), [name for name in kept if name != label or layout.has(name)]
+    names, wanted = layout.measure(), [name for name in kept if name != label or not layout.lacks([name])]
     for name in wanted:
         names[names.index(find_column(name, names))] = name
-    options = layout.options = by_column(options, names + [name for name in like if not layout.has(name)])
+    options = layout.options = by_column(options, names + layout.lacks(list(like)))
     options["converters"] = lasting["converters"] | options["converters"]
     if lost := set(recipe["converted"]) & set(wanted) - set(options["converters"]):
         raise ValueError(
@@ -104,10 +106,9 @@ def _sheets(file: Any, options: Options, recipe: Options) -> list[Any]:
 def _layout_of_new_rows(layouts: list[Layout], features: list[str], recipe: Options) -> Layout:
     if "names" in layouts[0].options:
         return with_names(layouts, layouts[0].options["names"])
-    if matches := [layout for layout in layouts if all(map(layout.has, features))]:
+    if matches := [layout for layout in layouts if not layout.lacks(features)]:
         return only_layout(matches, "the names of the columns")
-    closest = max(layouts, key=lambda layout: sum(map(layout.has, features)))
-    missing = [name for name in features if not closest.has(name)]
+    missing = min((layout.lacks(features) for layout in layouts), key=len)
     if missing != features:
         raise ValueError(f"The new rows lack the columns {missing[:20]}. Add them; their cells may be empty")
     names = recipe["names"] or []  # The first file had no header either.

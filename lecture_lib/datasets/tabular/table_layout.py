@@ -27,8 +27,9 @@ class Layout:
     def names(self) -> list[str]:
         return [name or f"Unnamed: {i}" for i, name in enumerate(self.header)]
 
-    def has(self, name: str) -> bool:
-        return name_key(name) in map(name_key, self.names)
+    def lacks(self, names: list[str]) -> list[str]:
+        keys = set(map(name_key, self.names))
+        return [name for name in names if name_key(name) not in keys]
 
     def skips(self, number: int) -> bool:
         skiprows = self.options["skiprows"]

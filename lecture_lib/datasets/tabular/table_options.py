@@ -30,9 +30,11 @@ def name_key(name: Any) -> str:
 
 def find_column(name: Any, columns: list[str], advice: str = "") -> str:
     """The column with this name. Letter case matters only where it tells two columns apart."""
+    if name in columns:
+        return name
     matches = [column for column in columns if name_key(column) == name_key(name)]
-    if name in columns or len(matches) == 1:
-        return name if name in columns else matches[0]
+    if len(matches) == 1:
+        return matches[0]
     close = matches or get_close_matches(str(name), columns, n=1, cutoff=0.7)
     hint = f"Did you mean {' or '.join(map(repr, close))}?" if close else f"Choose from {columns[:50]}."
     raise ValueError(f'No column is called "{name}". {hint} {"" if close else advice}'.strip())

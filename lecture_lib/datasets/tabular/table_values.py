@@ -18,7 +18,7 @@ GAPS |= {"#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}  # A spread
 MOST_WORDS = 3  # Numbers among more different words than this are codes, such as ticket numbers.
 MOST_CATEGORIES = 12  # So few different values, such as 1, 2, 3 and "more", may well be categories.
 WITH_UNIT = re.compile(r"[-+]?[0-9]+(?:[.,][0-9]+)?( ?[^\s0-9.,]{1,6}|)")
-FOR_PANDAS = ("converters", "parse_dates", "date_format", "dayfirst", "float_precision", "dtype_backend")
+FOR_PANDAS = ("converters", "float_precision", "dtype_backend")
 
 
 class _Examples:
@@ -40,7 +40,6 @@ def parse(layout: Layout, names: list[str], gaps: Options, as_text: set[str], de
     """The columns that `gaps` lists, indexed by row number. Those in `as_text` stay text."""
     examples = _Examples(layout, [names.index(name) for name in gaps])
     options = {key: layout.options[key] for key in FOR_PANDAS if key in layout.options}
-    options["parse_dates"] = [name for name in options["parse_dates"] if name in gaps]
     with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         table = pd.read_csv(
             examples,
@@ -123,6 +122,15 @@ def as_truth_values(column: pd.Series, options: Options) -> pd.Series | None:
         return None
     cells = map_cells(column, str)
     return map_cells(cells, names.get) if set(cells.cat.categories) <= set(names) else None
+
+
+def as_dates(column: pd.Series, options: Options) -> pd.Series:
+    """The column's dates as text in one form, such as 2020-02-03 00:00:00."""
+    form = options.get("date_format")
+    if isinstance(form, dict):
+        form = form.get(column.name)
+    dates = pd.to_datetime(column.astype(object), format=form, dayfirst=options.get("dayfirst", False))
+    return map_cells(dates.astype(object), str)
 
 
 def hides_numbers(column: pd.Series, marks: NumberFormat) -> bool:

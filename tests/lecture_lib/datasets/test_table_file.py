@@ -389,7 +389,9 @@ def test_a_fault_in_a_long_file(saved, row, cause):
 
 
 def test_late_values_decide_a_columns_type(saved):
-    table = load_table(saved("code;z;y\n" + "01;1;a\n02;2;b\n" * 150_000 + "A3;2,5;a\n"), "y")
+    path = saved("code;z;y\n" + "01;1;a\n02;2;b\n" * 150_000 + "A3;2,5;a\n")
+    table = load_table(path, "y")
+    assert_frame_equal(load_table(path, like=table), table)
     assert table.iloc[[0, -1]].to_numpy().tolist() == [["01", 1, "a"], ["A3", 2.5, "a"]]
 
 
