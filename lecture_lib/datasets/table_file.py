@@ -22,7 +22,7 @@ def load_table(
     `options` are those of `pandas.read_csv`, and `sheet_name` for a workbook.
     `replace={"sex": {"MALE": "male"}}` corrects cells, and `keep_apart=["gene"]` allows "aa" beside "Aa".
     """
-    from .tabular import read_labeled_table, read_new_rows  # They import pandas, which takes time.
+    from lecture_engine.tables import read_labeled_table, read_new_rows  # They import pandas, which is slow.
 
     if file == "penguins":
         file = bundled("data") / "penguins.csv"

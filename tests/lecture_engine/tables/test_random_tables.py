@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 
+from lecture_engine.tables import csv_sheet
 from lecture_lib import load_table
-from lecture_lib.datasets.tabular import csv_sheet
 
 pytestmark = pytest.mark.filterwarnings("error")
 
