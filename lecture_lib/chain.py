@@ -1,5 +1,11 @@
 """Three shapes for a Gaussian with mean 0, each fitted to a sample covariance S.
 
+`Naive` keeps the variances alone, and `Full` keeps all of S. `Chain` lies between them:
+
+    p(x) = Πᵢ p(xᵢ | the m features before it)
+
+discrete.py has the same product for symbols.
+
 `whiten` turns residuals r = x − μ, one per row, into standard normal z, so that rᵀΛr = ‖z‖².
 `color` goes back, which is how to sample. The variances v multiply to |Σ|.
 """

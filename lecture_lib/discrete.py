@@ -46,6 +46,7 @@ class DiscreteBayes(BayesClassifier):
         counts = self._empty_tables(X)  # Its axes are row, symbol and class.
         flat, C = counts.reshape(-1), len(self.classes)  # The same numbers, in one long line.
         for x, c in zip(X, y, strict=True):
+            # At each position of x, add 1 to counts[its context's row, its symbol, c].
             np.add.at(flat, self._cells(x) * C + c, 1.0)
         counts += self.smoothing
         totals = counts.sum(axis=1, keepdims=True)

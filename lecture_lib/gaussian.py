@@ -2,7 +2,11 @@
 
     log p(x | y) = −½ [ (x − μ)ᵀΛ(x − μ) + log |Σ| + D log 2π ]
 
-chain.py has the shapes that Σ can take.
+Σ is the class's covariance, and Λ = Σ⁻¹ is its precision. Both come from the sample covariance
+
+    S = (1/N) Σₙ (xₙ − μ)(xₙ − μ)ᵀ + ridge · I,
+
+of which naive Bayes keeps only the diagonal. chain.py has the shapes that Σ can take.
 """
 
 from collections.abc import Iterator
@@ -24,8 +28,9 @@ class GaussianBayes(BayesClassifier):
     """A Gaussian per class, in which each feature depends on the `order` features before it.
 
     Order 0 is naive Bayes. "full" is quadratic discriminant analysis, or linear discriminant
-    analysis when the classes have one `shared` covariance. `stationary` ties the covariance along
-    the features. `ridge` is a variance, in the features' own units, added to the diagonal.
+    analysis when the classes have one `shared` covariance. With `stationary`, the covariance of two
+    features depends only on how far apart they are.
+    `ridge` is a variance, in the features' own units, added to the diagonal.
     `priors` default to the class frequencies. `means` is C×D, in the order of `classes`.
     """
 
