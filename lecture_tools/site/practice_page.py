@@ -94,7 +94,7 @@ def answer_data(part: Part) -> dict[str, Any]:
         rubric = list(zip(points, fragments.criteria(part, mathjax), strict=True))
         return {"model": fragments.worked_part(part, mathjax), "rubric": rubric}
     data: dict[str, Any] = {}
-    answers = [part.answer, *part.mistakes.values()]
+    answers: list[Any] = [part.answer, *part.mistakes.values()]
     bands: list[tuple[float, float]]
     if isinstance(part, Choice):
         data["options"] = [phrase(option, mathjax) for option in part.options]

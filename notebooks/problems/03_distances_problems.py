@@ -207,7 +207,7 @@ def changed_features(rng: Generator) -> Problem:
         ("We swap $x_1$ and $x_2$.", "the same two terms are added, so all distances stay the same"),
         ("We replace $x_2$ by $-x_2$.", "a difference only changes its sign, so all distances stay the same"),
     ]
-    harmful = [
+    harmful: list[tuple] = [
         (f"We multiply $x_1$ by {c}.", (0, 0), (1, 0), (0, 2), (1, 2), (c, 2)),
         (f"We divide $x_2$ by {c}.", (0, 0), (1, 0), (0, 2), (1, 2), (1, 2 / c)),
         ("We replace $x_1$ by its square.", (3, 0), (5, 0), (0, 0), (2, 3), (16, 9)),
@@ -241,7 +241,7 @@ def changed_features(rng: Generator) -> Problem:
                 Criterion("Answers yes, and gives some reason or example.", "A bare yes."),
                 Criterion(
                     """Gives a query and two training points, with their distances before and after, and
-                    the nearer point changes. A tie before or after is allowed.""",
+                    the nearer point changes. A tie that the change creates or breaks also counts.""",
                     "Words with no points, or an example in which the same point stays nearer.",
                 ),
             ]

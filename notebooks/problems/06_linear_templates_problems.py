@@ -240,7 +240,7 @@ def linear_or_not(rng: Generator) -> Problem:
             Yes. The line through ${vector(center)}$ that is parallel to PQ separates the classes. It has
             $w = {vector(w)}$ and $b = {b}$. The scores of P, Q, R and S are
             {listed(corners @ w + b)}. So only R and S have a positive score."""
-        curves = [[center - 9 * side, center + 9 * side]]
+        curves = [np.array([center - 9 * side, center + 9 * side])]
         rubric = [
             Criterion(
                 "Answers yes, and draws a line with P and Q on one side, R and S on the other.", "A bare yes."

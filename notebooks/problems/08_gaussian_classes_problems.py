@@ -3,6 +3,8 @@
 The questions that need words come last.
 """
 
+from typing import Any
+
 import numpy as np
 
 from lecture_lib.problems import (
@@ -239,6 +241,7 @@ def examples_needed(rng: Generator) -> Problem:
 def derive_estimate(rng: Generator) -> Problem:
     x, c = rng.integers(1, 10, size=3), pick(rng, [2, 3, 4])
     model = pick(rng, ["variance", "line", "sensors", "offset"])
+    value: Any
     if model == "variance":
         about = rf"Each has the known mean {c} and the unknown variance $\theta$."
         squares = rf"\sum_n (x_n - {c})^2"

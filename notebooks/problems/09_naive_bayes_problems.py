@@ -250,10 +250,13 @@ def check_the_assumption(rng: Generator) -> Problem:
         sums.append(f"{num(a)} and {num(b)} in class {y}")
         relation = r"\ne" if shift else "="
         checks.append(rf"in class {y}, ${num(a)} \cdot {num(b)} {relation} {num(cells[3])}$")
+    pooled = np.array([row[1:] for row in rows]).mean(axis=0)
+    require(pooled[0] * pooled[3] - pooled[1] * pooled[2] > 0.005)  # The student must be right about this.
     verdict = "It holds in both classes" if broken is None else f"It fails in class {broken}"
     given = table(["$(x_1, x_2)$", "(0, 0)", "(0, 1)", "(1, 0)", "(1, 1)"], rows)
     text = rf"""
-        The table gives the exact probabilities $p(x_1, x_2 \mid y)$ of two binary features.
+        The table gives the exact probabilities $p(x_1, x_2 \mid y)$ of two binary features. The two
+        classes are equally common.
         {given}
         A student says: “When I put both classes together, the two features are correlated. So the
         assumption of naive Bayes is false here.” She is right that they are correlated."""
@@ -265,7 +268,7 @@ def check_the_assumption(rng: Generator) -> Problem:
             Naive Bayes assumes independence given the class:
             $p(x_1, x_2 \mid y) = p(x_1 \mid y)\, p(x_2 \mid y)$.
 
-            Adding cells gives the probabilities of $x_1 = 1$ and of $x_2 = 1$: {listed(sums)}. We
+            Adding cells gives the probabilities of $x_1 = 1$ and of $x_2 = 1$: {sums[0]}; {sums[1]}. We
             compare their product with the cell (1, 1): {checks[0]}, and {checks[1]}. For binary
             features, one cell per class decides. {verdict}.
 

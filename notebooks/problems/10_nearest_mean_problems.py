@@ -349,18 +349,24 @@ def broken_condition(rng: Generator) -> Problem:
         fault, shape = "the priors are not equal", "a straight line"
         term = "the log priors no longer cancel, and they add only a constant to $s_1 - s_0$"
         change = f"it is parallel to the nearest mean's border, and moved toward class {c}, the rarer one"
+        direction = f"the border moves toward class {c}, so that class {1 - c} gets more room"
     elif broken == "classes":
         variances[c] = large
+        direction = f"the border bends around class {1 - c}"
         fault, shape = "the two classes have different variances", "a curve (a circle)"
         term = "the terms with $x_i^2$ have different factors in the two scores, so they do not cancel"
         change = f"it encloses class {1 - c}, the narrow one, and class {c} gets everything outside"
     else:
         variances[:, c] = large
+        direction = f"""
+            the border turns toward the direction of the $x_{c + 1}$ axis, or that $x_{c + 1}$ counts
+            less"""
         fault, shape = "the two features have different variances", "a straight line"
         term = "the terms with $x_i^2$ still cancel, but each feature's weight is divided by its own variance"
         change = (
             f"it is turned around the midpoint of the means, so that $x_{c + 1}$ counts less than $x_{2 - c}$"
         )
+    look = "curved" if broken == "classes" else "straight"
     squares = "do not cancel" if broken == "classes" else "cancel, or that only linear terms remain"
     rows = [[f"class {y}", priors[y], f"${vector(y * mean)}$", *variances[y]] for y in (0, 1)]
     given = table(["", "prior", "mean", "variance of $x_1$", "variance of $x_2$"], rows)
@@ -374,20 +380,18 @@ def broken_condition(rng: Generator) -> Problem:
         You need not compute it.""",
         f"{shape[0].upper()}{shape[1:]}: {change}",
         solution=f"""
-            The nearest mean needs equal priors, and one variance for all classes and features. Here {fault}.
-            The border is {shape}, because {term}. Compared with the perpendicular bisector of the means, it
-            differs as follows: {change}.""",
+            The nearest mean needs equal priors, and one variance for all classes and features.
+            Here {fault}. The border is {shape}, because {term}. The nearest mean's border is the
+            perpendicular bisector of the means. The best border differs from it: {change}.""",
         rubric=[
             Criterion(f"Says that {fault}.", "All the conditions listed, with none chosen."),
-            Criterion(
-                f"Says that the border is {shape}. “Straight” or “curved” is enough.", "Both, or neither."
-            ),
+            Criterion(f"Says that the border is {look}. The one word is enough.", "Both, or neither."),
             Criterion(
                 f"Argues from the scores that the squares of $x$ {squares}.",
                 "A rule from memory, such as “shared variances give a line”, with no term named.",
             ),
             Criterion(
-                f"""Says or draws, with the direction, that {change}. A right equation of the border also
+                f"""Says or draws that {direction}. A right equation of the border also
                 counts.""",
                 "Only “it moves”, “it turns” or “it bends”.",
             ),

@@ -221,8 +221,9 @@ def explain_the_zero(rng: Generator) -> Problem:
         it is {"" if is_chain else "not "}a first-order chain, because
         $\Lambda_{{13}} = {num(precision[0, 2])}$"""
     text = rf"""
-        Three features are jointly Gaussian, with the covariance $\Sigma = {matrix(covariance)}$ and the
-        precision $\Lambda = {matrix(precision)}$."""
+        Three features are jointly Gaussian, with this covariance and this precision:
+
+        $\Sigma = {matrix(covariance)}$ and $\Lambda = {matrix(precision)}$"""
     part = Written(
         f"""Are {pair} independent? Are they independent once we know {third}? Is this Gaussian a first-order
         chain in the order $x_1, x_2, x_3$? For each answer, name the entry that decides it.""",

@@ -251,7 +251,7 @@ def read_the_curves(rng: Generator) -> Problem:
             Criterion(f"Says that {fault}.", "Several problems, with none named as the main one."),
             Criterion(f"Points out that {sign}.", "Only “the loss is high” or “the curves look wrong”."),
             Criterion(
-                f"Proposes to {repair}. One such action is enough.",
+                f"Proposes to {repair}. If several actions are named here, one is enough.",
                 "“Tune the hyperparameters”, or a change with no direction.",
             ),
         ],
@@ -268,5 +268,5 @@ def read_the_curves(rng: Generator) -> Problem:
     alt = f"""
         Two curves, read every 150 steps from step 0. The training loss is {listed(training[::3].round(1))}.
         The validation loss is {listed(validation[::3].round(1))}."""
-    panel = plots.Panel("The loss during training", alt, draw, (4.5, 1.8), (0.7, 0.6, 0.15))
+    panel = plots.Panel("The loss during training", alt, draw, (5.5, 1.25), (0.7, 0.6, 0.15))
     return Problem(text, [part], picture=lambda: plots.Picture(panel), alt=alt)

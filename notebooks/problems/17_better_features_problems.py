@@ -195,7 +195,7 @@ def invariant_step(rng: Generator) -> Problem:
     patch = pick(rng, [4, 5, 6, 7, 8])
     change = pick(rng, ["add", "multiply", "shift"])
     if change == "add":
-        c = pick(rng, [10, 15, 20, 25, 30, 40])
+        c: float = pick(rng, [10, 15, 20, 25, 30, 40])
         what, stage = (
             f"Every pixel of a test image becomes brighter by {c}. No pixel reaches 255.",
             "subtracting the patch's mean",

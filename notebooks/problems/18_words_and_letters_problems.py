@@ -243,7 +243,7 @@ def explain_the_filter(rng: Generator) -> Problem:
         repair, useless = "add smoothing to the counts", "“Use logarithms”, or only “collect more data”."
     elif trouble == "order":
         report = f"""
-            The messages “no {word}, only a {other}” and “no {other}, only a {word}” get exactly the same
+            The messages “{word} but no {other}” and “{other} but no {word}” get exactly the same
             posterior. All their words are in the vocabulary."""
         cause = "a bag of words ignores the order, and both messages have the same words"
         effect = "the score depends only on the counts $x_w$, so both sums have the same terms"
@@ -285,7 +285,7 @@ def explain_the_filter(rng: Generator) -> Problem:
             ),
             Criterion(f"Names the cause: {cause}.", "Only “the model is naive”."),
             Criterion(f"Explains that {effect}.", "The cause repeated, with no link to the sum or product."),
-            Criterion(f"Proposes to {repair}. One such change is enough.", useless),
+            Criterion(f"Proposes to {repair}. If several changes are named here, one is enough.", useless),
         ],
         lines=6,
     )

@@ -246,7 +246,7 @@ def sketch_margin(rng: Generator) -> Problem:
         outcome = f"the border stays, because {removed} is no support vector: it lies outside the margin"
     change = "changes" if removed in supports else "stays"
     located = {name: f"{name} = ${vector(point)}$" for name, point in points.items()}
-    border, along = f"${linear(w, b)} = 0$", np.array([across[1], -across[0]])
+    along = np.array([across[1], -across[0]])
     text = f"""
         Class $+1$ has the points {listed(located[name] for name in positive)}. Class $-1$
         has {listed(located[name] for name in points if name not in positive)}. A linear SVM finds the
@@ -263,7 +263,7 @@ def sketch_margin(rng: Generator) -> Problem:
             $w$ points along ${vector(across)}$, toward class $+1$. The score must rise by 1 over this
             step, so $w = {vector(w)}$. The score is 0 at ${vector(center)}$, so $b = {num(b)}$.
 
-            Without {removed}, {outcome}.""",
+            If we remove {removed}, {outcome}.""",
         rubric=[
             Criterion(
                 f"""Draws the line through ${vector(center)}$ and ${vector(center + along)}$, to within
@@ -274,12 +274,12 @@ def sketch_margin(rng: Generator) -> Problem:
                 f"Names or circles exactly {listed(supports)} as support vectors.", "More points, or fewer."
             ),
             Criterion(
-                f"""Finds $w = {vector(w)}$ and $b = {num(b)}$, or writes the score as in {border}.""",
+                f"""Finds $w = {vector(w)}$ and $b = {num(b)}$, or writes the score ${linear(w, b)}$.""",
                 "Another multiple of them, or the opposite sign.",
             ),
             Criterion(
-                f"""Says that {outcome}. Whether it is a support vector is reason enough. The conclusion
-                that follows from the student's own support vectors also earns this.""",
+                f"""Says that {outcome}. Saying whether it is a support vector is reason enough. The
+                conclusion that follows from the student's own support vectors also earns this.""",
                 "A yes or no with no reason.",
             ),
         ],

@@ -222,7 +222,7 @@ def none_of_these(rng: Generator) -> Problem:
     return Problem(text, [limit, border])
 
 
-@kind("Why does it fail in use?", minutes=4, section="Where it breaks")
+@kind("Explain two test results", minutes=4, section="Where it breaks")
 def fails_in_use(rng: Generator) -> Problem:
     first, second = pick(
         rng, [("cups", "bowls"), ("apples", "pears"), ("forks", "spoons"), ("screws", "nails")]
@@ -230,8 +230,8 @@ def fails_in_use(rng: Generator) -> Problem:
     photos, in_use = pick(rng, [40, 60, 80, 100]), pick(rng, [60, 65, 70])
     places = "She photographs both classes in the same five places"
     shots = f"She takes one photo of each of {photos} different objects"
-    split = "She sets a random fifth of the photos aside for the test, and tests once"
-    trouble = pick(rng, ["burst", "background", "tuning"])
+    in_test = 100
+    trouble = pick(rng, ["burst", "background", "mirror"])
     if trouble == "burst":
         shots = f"She takes ten photos within one second of each of {photos // 10} different objects"
         cause = "near copies from one burst are in both the training and the test set"
@@ -245,35 +245,34 @@ def fails_in_use(rng: Generator) -> Problem:
         repair = "photograph both classes on the same backgrounds, or test with swapped or new backgrounds"
         useless = "More photos in the same places, or another random split."
     else:
-        split = (
-            "She tries 50 random splits, each with a fifth of the photos for the test, and reports the best"
-        )
-        cause = "she reports the best of many test results"
-        effect = (
-            "a small test set varies much by chance, so the best split is a lucky one, and new photos are not"
-        )
-        repair = "fix one split in advance and test once, or report the average of all splits"
-        useless = "Trying even more splits and keeping the best."
+        pair = pick(rng, ["shoes", "gloves", "ice skates", "hands"])
+        first, second, in_test, in_use = f"left {pair}", f"right {pair}", 50, in_use - 15
+        cause = "the classes are mirror images, and the network was trained to ignore mirroring"
+        effect = "both classes get nearly the same features, so 1-NN can only guess, on any photos"
+        repair = """
+            use features that change with mirroring, such as edge histograms, or train a network on this
+            task"""
+        useless = "Another split, or another classifier on the same features."
     text = f"""
         A student classifies {first} and {second} by 1-NN on the features of a pretrained network.
-        {shots}, half of them from each class. {places}. {split}. Her result is 100%. But on a friend's
-        photos of other {first} and {second}, the accuracy is only {in_use}%."""
+        {shots}, half of them from each class. {places}. She sets a random fifth of the photos aside for
+        the test, and gets {in_test}% right. On a friend's photos of other {first} and {second}, she gets
+        {in_use}% right."""
     part = Written(
-        """Which detail of her procedure makes her result too high? Explain why it helps in her test, but
-        not on the friend's photos. How should she get an honest estimate?""",
+        """What is the most likely cause of these two results? Explain how it leads to both of them. What
+        should she change?""",
         cause[0].upper() + cause[1:],
-        solution=f"The fault is that {cause}. This matters because {effect}. She should {repair}.",
+        solution=f"The cause is that {cause}. This matters because {effect}. She should {repair}.",
         rubric=[
             Criterion(
-                f"Names the fault: {cause}.", "Only “too few photos”, or a list of faults with none chosen."
+                f"Names the cause: {cause}.", "Only “too few photos”, or a list of causes with none chosen."
             ),
             Criterion(
                 f"Explains by this idea, in any words: {effect}.",
                 "Only “it overfits” or “the friend's photos differ”.",
             ),
             Criterion(
-                f"""Proposes to {repair}. A single test on new photos of other objects in other places
-                also counts.""",
+                f"""Proposes to {repair}. One of these is enough.""",
                 useless,
             ),
         ],

@@ -1,7 +1,7 @@
 // Deals the problems to as few pages as possible, about equally full, each with a line for the name.
 // Only the browser knows how high a problem is. It measures anew each time, so a paper may be edited.
 addEventListener("load", () => {
-  const PAGE_HEIGHT = (245 / 25.4) * 96; // in pixels, within the margins of Letter, which is lower than A4
+  const PAGE_HEIGHT = (250 / 25.4) * 96; // in pixels, within the margins of Letter, which is lower than A4
   const nameLine = document.querySelector(".student");
   const blocks = [...document.querySelectorAll("header, .problem")];
 

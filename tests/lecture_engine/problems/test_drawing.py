@@ -3,7 +3,20 @@
 import pytest
 
 from lecture_engine.problems.description import KEEP_DIGITS
-from lecture_lib.problems import Axes, Choice, Criterion, Number, Problem, Written, equals, kind, num, pick, require, step
+from lecture_lib.problems import (
+    Axes,
+    Choice,
+    Criterion,
+    Number,
+    Problem,
+    Written,
+    equals,
+    kind,
+    num,
+    pick,
+    require,
+    step,
+)
 
 
 def made(function):

@@ -42,6 +42,23 @@ def answer_one_problem(page):
     expect(problem.get_by_text("0 of 1")).to_be_visible()
 
 
+@pytest.mark.slow
+def test_a_learner_marks_a_sketch(learner):
+    with learner.working():
+        page = learner.open("practice.ipynb")
+        page.locator(".cm-content", has_text="import practice").fill(
+            'from lecture_lib import practice\npractice("22:sketch_margin")'
+        )
+        run_all(page)
+        problem = page.locator(LIVE)
+        expect(problem.get_by_role("img", name="Axes with")).to_be_visible()
+        problem.get_by_role("button", name="Check").click()
+        expect(problem.locator(".solution")).to_contain_text("perpendicular bisector")
+        problem.get_by_role("checkbox", name="Line 2").check()
+        problem.get_by_role("button", name="Check").click()
+        expect(problem.locator(".verdict")).to_have_text("Your answer earns 1 of 4 points.")
+
+
 def test_practice_on_two_days(learner):
     with learner.working():
         page = learner.open("practice.ipynb")
