@@ -1,14 +1,20 @@
 """`lecture assign`: make exercise sheets from a teacher's own solution notebooks."""
 
+import copy
+import re
 import secrets
 from pathlib import Path
 
-from ..grading.assignments import Assignment, grade_id, read_assignments
+from nbformat.v4 import new_notebook
+
+from ..grading import data_files
+from ..grading.assignments import Assignment, grade_id, is_test, read_assignments
 from ..grading.intake.earlier_editions import stamped
 from ..grading.run.sandbox import Sandbox
 from ..grading.run.verify_solution import verified_runner
 from ..notebook import files
 from ..notebook.embed_checks import without_hidden_inputs
+from ..notebook.make_sheet import without_secrets
 
 NAMES_SHOWN = 3
 
@@ -56,12 +62,37 @@ def require_secrets_kept(assignment: Assignment) -> None:
                 "`solution-only`. If the students are to see it, neither begin it with **Rubric.** nor end "
                 "its id with -rubric"
             )
+    if unclear := named_only_in_passing(assignment):
+        raise ValueError(
+            f"{assignment.path.name}: the text names {unclear[0]} in quotes, which would hand it out, but "
+            "only the hidden tests use that file. To keep it private, write its name in backticks or not at "
+            "all. To hand it out, link to it in the text or name it in the sheet's code"
+        )
     if assignment.checks and (names := without_hidden_inputs(assignment.checks)):
         raise ValueError(
             f"{assignment.checks}: no case of {names[0]} is drawn from `rng`, so the sheet holds every "
             "result that is graded. Add a case whose inputs come from `rng`, or test this exercise with "
             "`assert`"
         )
+
+
+def named_only_in_passing(assignment: Assignment) -> list[str]:
+    """The files that hidden tests name, and that only a quotation in the text would hand out."""
+    shown = copy.deepcopy(assignment.solution)
+    hidden = new_notebook(cells=[cell for cell in assignment.solution.cells if is_test(cell)])
+    for cell in shown.cells:
+        cell.source = without_secrets(cell.source)
+        if cell.cell_type != "code":
+            cell.source = re.sub(r"""(?<!=)["']""", "", cell.source)  # Links remain, also those in HTML.
+    in_text, in_tests, in_use = (
+        data_files.mentions(notebook) for notebook in (assignment.sheet, hidden, shown)
+    )
+    found = []
+    for name in map(Path, assignment.grader_files):
+        is_quoted = data_files.is_named(name, in_text) and not data_files.is_named(name, in_use)
+        if is_quoted and data_files.is_named(name, in_tests):
+            found.append(name.as_posix())
+    return found
 
 
 def listed(names: list[str]) -> str:

@@ -27,6 +27,8 @@ from .code_analysis import defined
 STUB = re.compile("YOUR (CODE|ANSWER) HERE")
 # The cells of released sheets. Without them, a text that we have since amended would pass for an answer.
 RELEASED = json.loads(Path(__file__).with_name("released_cells.json").read_bytes())
+RUN_INSIDE = "run-inside"  # the tag of a test that needs the student's live objects
+FREE_POINTS = "free-points"  # the tag of a test that is not run, and gives its points to everyone
 VALID_KINDS: set[str] = set()  # see `validate_once`
 
 
@@ -79,7 +81,7 @@ class Assignment:
         if not self.source:
             return ""
         cells = [cell for cell in self.master.cells if cell.cell_type == "code" or has_points(cell)]
-        tests = [(cell.source, cell.metadata.get("nbgrader")) for cell in cells]
+        tests = [(cell.source, cell.metadata.get("nbgrader"), *grading_settings(cell)) for cell in cells]
         files = {name: hashlib.sha256(data).hexdigest() for name, data in self.grader_files.items()}
         checks = self.checks.read_bytes().hex() if self.checks else None
         return digest([tests, files, checks])
@@ -100,6 +102,14 @@ def code_digest() -> str:
     folders += [bundled("notebooks") / "checks", Path(__file__).parent]
     files = [file for folder in folders for file in sorted(folder.rglob("*.py"))]
     return digest([file.read_text(encoding="utf-8") for file in files])
+
+
+def grading_settings(cell: NotebookNode) -> list[object]:
+    """What a cell's metadata says on how to run it. It is empty for the sheets of earlier releases."""
+    settings: list[object] = [
+        tag for tag in (RUN_INSIDE, FREE_POINTS) if tag in cell.metadata.get("tags", [])
+    ]
+    return settings + ([cell.metadata.seconds] if "seconds" in cell.metadata else [])
 
 
 def source_name(folder: Path) -> str:

@@ -98,8 +98,9 @@ def read_whole_table(file: Path, label: str, ignore: list[str]) -> pd.DataFrame:
     except ValueError as error:
         if re.search(r"\w=", str(error)):  # It advises an option of load_table.
             raise ValueError(
-                f"{error}\nTo use such an option, read the file with `load_table` in Python, and save the "
-                "result with `.to_csv(FILE, index=False)`"
+                f"{error}\nOf these options, `lecture contest` has only --ignore, so correct the file "
+                "itself. An option such as `decimal` or `sheet_name` can do that for you: read the file "
+                "with `load_table` in Python, and save the result with `.to_csv(FILE, index=False)`"
             ) from error
         raise
     if len(table) > MOST_ROWS:

@@ -13,6 +13,7 @@ from lecture_engine.markdown_to_html import Pictures
 from ..record.history import summary
 from ..record.ledger import Ledger
 from ..record.rows import RecordedMark, Row, number
+from ..run.lost_marks import NOT_PLAIN
 from .leaderboard import nickname
 from .markup import as_typed, fenced, literal, page
 
@@ -98,6 +99,8 @@ def what_the_tests_found(mark: RecordedMark) -> str:
         return f"Your classifier got no score. The reason: {as_typed(mark.contest['reason'])}."
     if mark.auto:
         return f"The tests gave this answer {number(mark.auto)} of {number(mark.max_score)} points."
+    if mark.cause == NOT_PLAIN:
+        return f"This answer did not pass the tests, because {NOT_PLAIN}."
     if mark.passes_visible and not mark.shown:
         return "This answer passes the check that you can see, but fails a hidden test."
     return "This answer did not pass the tests."

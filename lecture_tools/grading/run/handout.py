@@ -2,7 +2,8 @@
 
 A file that the sheet names is handed out. One that only lies in a folder which the sheet names is withheld if
 a hidden test names it or opens it, unless the sheet opens it too. Only running the tests can tell what they
-open, since a path can be spelled in any number of ways.
+open, since a path can be spelled in any number of ways. A file that only a helper module names, or that lies
+in its package, is handed out if the sheet opens it.
 """
 
 import copy
@@ -25,26 +26,31 @@ SEEDS_TO_TRY = range(8)
 
 def public_files(assignment: Assignment, timeout: int) -> dict[str, bytes]:
     named, in_folders = named_and_in_folders(assignment)
-    in_doubt = in_folders
+    files = assignment.grader_files
+    modules = data_files.modules_imported(assignment.sheet, files)
+    for_helpers = data_files.near_modules(modules, files, files) - named - in_folders
+    in_doubt = in_folders | for_helpers
     for only_the_start in True, False:  # Most sheets load their data before the first answer, which is quick.
         if in_doubt:
             in_doubt = in_doubt - opened_by_the_sheet(assignment, timeout, only_the_start)
-    withheld = set()
+    withheld = in_doubt & for_helpers
+    in_doubt -= for_helpers
     # The sheets of one source share their files, so one must not hand out the secrets of another.
     for other in assignment.siblings or [assignment]:
         if in_doubt and in_doubt & other.grader_files.keys():
             withheld |= secrets_among(in_doubt, other, timeout)
-    public = named | (in_folders - withheld)
+    public = named | ((in_folders | for_helpers) - withheld)
     return {name: content for name, content in assignment.grader_files.items() if name in public}
 
 
 def named_and_in_folders(assignment: Assignment) -> tuple[set[str], set[str]]:
-    """The files that the sheet names, and the others in its named folders that the solution does not name."""
+    """The files that the sheet names or imports, and those that only a named folder would hand out."""
     in_sheet, in_solution = data_files.mentions(assignment.sheet), data_files.mentions(assignment.solution)
     named = {name for name in assignment.grader_files if data_files.is_named(Path(name), in_sheet)}
     public = {
         name for name in assignment.grader_files if data_files.is_public(Path(name), in_sheet, in_solution)
     }
+    named |= data_files.modules_imported(assignment.sheet, assignment.grader_files)
     return named, public - named
 
 

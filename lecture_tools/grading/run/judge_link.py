@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .channel import Channel
-from .judge_messages import Findings, Setup
+from .judge_messages import Findings, Outside, Setup
 from .process_settings import judges_variables
 from .watchdog import Watchdog
 
@@ -45,8 +45,14 @@ class JudgeLink:
     def run_inside(self, source: str, is_test: bool = False, keep_going: bool = False) -> Findings:
         return self.call("run_inside", source, is_test, keep_going, timeout=self.timeout)
 
-    def run_outside(self, source: str, students_names: set[str], is_test: bool) -> Findings:
-        return self.call("run_outside", source, students_names, is_test, timeout=self.timeout)
+    def run_imports(self, source: str) -> None:
+        self.call("run_imports", source, timeout=self.timeout)
+
+    def run_given(self, cell: Outside) -> Findings:
+        return self.call("run_given", cell, timeout=2 * self.timeout)  # It runs in both processes.
+
+    def run_test(self, cell: Outside) -> Findings:
+        return self.call("run_test", cell, timeout=self.timeout)
 
 
 @contextlib.contextmanager

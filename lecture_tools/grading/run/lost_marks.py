@@ -13,8 +13,10 @@ from lecture_tools.notebook.cell_roles import role
 from ..assignments import is_test
 from ..code_analysis import defined
 from .cell_results import error_in, has_lost_marks
+from .judge_messages import Findings
 
 Errors = list[tuple[type[BaseException], str]]
+NOT_PLAIN = "the result is an object that cannot be compared"
 MISSING_NAME = re.compile(r"name '(\w+)' is not defined")
 # Code that raises one of these may have worked for the student. They read these texts too, so the texts
 # quote nothing from the error, which could hold a hidden input.
@@ -51,6 +53,17 @@ class Obstacles:
                 self.unfinished["*"] = reason
 
 
+def unlike_a_notebook(findings: Findings, has_lost: bool, changed_by_solution: set[str]) -> str:
+    """Why the test might have given another mark in the student's own notebook, or an empty string."""
+    for name, is_same_object in findings.changed_data.items():
+        # A test may be there to see that nothing was written into the data, so a pass is not sure then.
+        if name not in changed_by_solution and (has_lost or is_same_object):
+            return f"the sheet's `{name}` was changed, and the test has used the original"
+    if has_lost and findings.is_inexact:
+        return "its result has a type that the test cannot use as it would in a notebook"
+    return ""
+
+
 def blame_answer_cells(cells: list[NotebookNode]) -> None:
     """Give a cause to each test that has lost marks and has none yet.
 
@@ -69,12 +82,15 @@ def blame_answer_cells(cells: list[NotebookNode]) -> None:
 
 
 def general_cause(cell: NotebookNode) -> str:
-    """An error's message may hold a student's values or hidden inputs, so only its type is used."""
+    """An error's message may hold a student's values or hidden inputs, so only its type is used.
+
+    `Failed` is pytest's name for a test's own failure.
+    """
     kind = error_in(cell).partition(":")[0]
     if kind == "NotImplementedError":
         return NOT_ATTEMPTED
     if kind == "NotPlainData":
-        return "the result is an object that cannot be compared"
-    if kind == "AssertionError" or not re.fullmatch(r"\w{1,60}", kind):
+        return NOT_PLAIN
+    if kind in ("AssertionError", "Failed") or not re.fullmatch(r"\w{1,60}", kind):
         return UNKNOWN
     return raises(kind)

@@ -31,6 +31,7 @@ COLLECTIONS: dict[str, Any] = {
     kind.__name__: kind for kind in (list, tuple, set, frozenset, collections.deque)
 }
 MAPPINGS: dict[str, Any] = {"Counter": collections.Counter, "dict": dict}
+EXACT_TYPES = (np.ndarray, *COLLECTIONS.values(), *MAPPINGS.values())
 # Each of these types is sent as its text, and the function beside it reads that text.
 FROM_TEXT: dict[type, Callable[[str], Any]] = {
     Fraction: Fraction,
@@ -66,6 +67,7 @@ class Encoder:
         With `keeps_own_classes`, a notebook's own subclass of a type such as `list` is no plain data.
         """
         self.objects, self.keeps_own_classes, self.most_bytes = objects, keeps_own_classes, most_bytes
+        self.is_inexact = False  # whether a value of a library's type could not be sent as what it is
 
     def encode(self, value: Any) -> Any:
         kind = type(value)
@@ -73,6 +75,9 @@ class Encoder:
             return ["namedtuple", kind.__name__, list(kind._fields), self.encode(list(value))]
         if self.keeps_own_classes and kind.__module__ == "__main__":
             return self.encode_other(value)
+        is_subclass = isinstance(value, EXACT_TYPES) and kind not in EXACT_TYPES
+        if is_subclass and kind.__module__ != "__main__":  # such as a defaultdict or a masked array
+            self.is_inexact = True
         if isinstance(value, np.ndarray | np.generic):
             return self.encode_array(value)
         if value is None or isinstance(value, bool | float | str):
@@ -112,6 +117,11 @@ class Encoder:
         if self.objects is None:
             return self.describe(value)
         self.objects[id(value)] = value
+        is_own_or_code = (
+            type(value).__module__ == "__main__" or callable(value) or isinstance(value, Iterator)
+        )
+        if not self.keeps_own_classes and not is_own_or_code:  # such as a sparse matrix in place of an array
+            self.is_inexact = True
         return ["handle", id(value), type(value).__name__, callable(value), isinstance(value, Iterator)]
 
     def describe(self, value: Any) -> Any:

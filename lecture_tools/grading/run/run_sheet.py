@@ -28,14 +28,14 @@ from ..code_analysis import defined, definitions, imports, plain
 from ..intake.student_cells import is_added, work_by_mark
 from .cell_results import NOTED, error_in, fail, has_lost_marks, note_contest, set_outputs, settle_mark
 from .judge_link import JudgeLink, Stopped, new_judge
-from .judge_messages import Findings, Setup
-from .lost_marks import Obstacles, blame_answer_cells
+from .judge_messages import Findings, Outside, Setup
+from .lost_marks import Obstacles, blame_answer_cells, unlike_a_notebook
 from .process_settings import FOR_THE_STUDENT, students_command, teachers_variables
 from .sandbox import HOME, Sandbox
 from .teachers_cells import (
-    Outside,
     cells_to_run,
     imports_to_preload,
+    is_free,
     needed_inside,
     outside_cells,
     runs_inside,
@@ -66,6 +66,7 @@ class Runner:
     contest: dict[str, Any] = field(default_factory=dict)  # what is the same for all entries of a contest
     model: dict[str, str] = field(default_factory=dict)  # what each test prints
     data_origins: set[str] = field(default_factory=set)  # see handles.Remote
+    changed_by_solution: dict[str, set[str]] = field(default_factory=dict)  # see given_data.py
     for_no_answer: dict[str, float] = field(default_factory=dict)  # what each test gives an untouched sheet
     cancelled: threading.Event = field(default_factory=threading.Event)
 
@@ -86,6 +87,7 @@ class Runner:
         self.data_origins = set()
         run = SheetRun(self, solution)
         run.run()
+        self.changed_by_solution = run.changed_data
         self.data_origins = {origin for origin, is_handle in run.gave_handle.items() if not is_handle}
 
     @contextlib.contextmanager
@@ -142,6 +144,7 @@ class SheetRun:
         self.sources = [cell.source for cell in self.cells]
         self.outside = [runner.outside.get(cell.id) for cell in self.cells]
         self.gave_handle: dict[str, bool] = {}
+        self.changed_data: dict[str, set[str]] = {}  # by the id of the test
         # A variable of the student's that is called `check` must not fail a right answer.
         self.before_test = "from lecture_lib import check" if imports_check(runner.assignment.sheet) else ""
 
@@ -178,7 +181,7 @@ class SheetRun:
                 cell.update(outputs=[], execution_count=index + 1)
                 judge.timeout = self.seconds_for(cell)
                 try:
-                    if is_test(cell) and self.sources[index]:
+                    if is_test(cell) and self.sources[index] and not is_free(cell):
                         self.run_test(judge, index, obstacles)
                     elif not is_test(cell):
                         self.run_cell(judge, index, obstacles)
@@ -195,25 +198,30 @@ class SheetRun:
         cell, source = self.cells[index], self.sources[index]
         kept = "" if is_test(cell) or definitions(source) == source else definitions(source)
         self.sources[index] = kept
-        if (outside := self.outside[index]) and not role(cell, "solution"):
-            self.outside[index] = Outside(definitions(outside.source), set()) if kept else None
+        if self.outside[index] and not role(cell, "solution"):
+            self.outside[index] = Outside(kept, set(), set(), defined(kept)) if kept else None
 
     def run_cell(self, judge: JudgeLink, index: int, obstacles: Obstacles) -> None:
         cell, source = self.cells[index], self.sources[index]
-        if outside := self.outside[index]:  # first, so that it sees the answers as they were before the cell
-            self.note_files(cell, judge.run_outside(outside.source, outside.students_names, is_test=False))
-        findings = judge.run_inside(source, keep_going=is_students(cell))
+        outside = self.outside[index]
+        if outside and not role(cell, "solution"):
+            findings = judge.run_given(outside)
+        else:
+            if outside:
+                judge.run_imports(outside.source)
+            findings = judge.run_inside(source, keep_going=is_students(cell))
         set_outputs(cell, findings.outputs)
         obstacles.note_cell(source, findings.errors)
         self.note_files(cell, findings)
 
     def run_test(self, judge: JudgeLink, index: int, obstacles: Obstacles) -> None:
         test, source = self.cells[index], self.sources[index]
-        if outside := self.outside[index]:
+        outside = self.outside[index]
+        if outside:
             others = [cell.source for cell in self.cells if not is_test(cell) or runs_inside(cell)]
             if visible := needed_inside(without_secrets(source), others):
                 self.note_files(test, judge.run_inside(visible, keep_going=True))
-            findings = judge.run_outside(outside.source, outside.students_names, is_test=True)
+            findings = judge.run_test(outside)
             self.gave_handle = findings.gave_handle
         else:
             judge.run_inside(f"{self.before_test}\n{SEED_INSIDE}")
@@ -231,6 +239,11 @@ class SheetRun:
                 test.metadata.cause = findings.cause
             if lack := obstacles.lacking(findings.errors):
                 test.metadata.doubt = lack
+        if "doubt" not in test.metadata and "contest" not in test.metadata:
+            expected = self.runner.changed_by_solution.get(test.id, set())
+            if doubt := unlike_a_notebook(findings, has_lost_marks(test), expected):
+                test.metadata.doubt = doubt
+        self.changed_data[test.id] = set(findings.changed_data)
 
     def note_files(self, cell: NotebookNode, findings: Findings) -> None:
         if self.runner.watches_files:

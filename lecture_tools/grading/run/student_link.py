@@ -39,6 +39,7 @@ class StudentLink:
         self.callbacks: list[Callable[..., Any]] = [ask_checks]
         self.given_classes: dict[type, str] = {}  # the student's process has classes of the same names
         self.errors: list[BaseException] = []  # what the student's code has raised
+        self.is_inexact = False  # whether a result could not be sent as what it is
 
     @contextlib.contextmanager
     def ending_on_nonsense(self) -> Iterator[None]:
@@ -105,6 +106,7 @@ class StudentLink:
         reply = self.request("look_up", name, wants_plain)
         if "error" in reply:
             raise KeyError(name)
+        self.is_inexact |= bool(reply.get("is_inexact"))
         with self.ending_on_nonsense():
             return self.decode(reply["result"], name, wants_plain)
 
@@ -122,7 +124,11 @@ class StudentLink:
                 self.gave_handle.setdefault(origin, False)
                 return given[reply["returned"][0]]
             if "error" not in reply:
-                return self.decode(reply["result"], origin, wants_plain)
+                self.is_inexact |= bool(reply["is_inexact"])
+                result = self.decode(reply["result"], origin, wants_plain)
+                for position, offset, strides in reply["views"]:
+                    result = as_view(result, given[position], offset, strides)
+                return result
         raise self.error_from(reply["error"])
 
 
@@ -154,6 +160,14 @@ def numpy_constant(value: Any) -> tuple[str, str] | None:
     if value is np.inf:
         return "numpy", "inf"
     return ("numpy", "nan") if value is np.nan else None
+
+
+def as_view(result: Any, argument: Any, offset: int, strides: list[int]) -> Any:
+    """The result as a view of the test's own array, as it would be in a notebook. NumPy checks the bounds."""
+    for array in result, argument:
+        if type(array) is not np.ndarray or array.dtype.hasobject or not array.flags.c_contiguous:
+            return result
+    return np.ndarray(result.shape, result.dtype, argument, offset, strides)
 
 
 def updated(old: Any, new: Any) -> Any:

@@ -10,7 +10,6 @@ import json
 import operator
 import os
 import pickle
-import random
 import sys
 import threading
 from collections.abc import Callable, Mapping
@@ -26,8 +25,10 @@ from lecture_lib import checks
 
 from .cell_shell import CellShell
 from .channel import MOST_BYTES, Channel
+from .given_data import digest_of
 from .opened_files import OpenedFiles
 from .plain_data import Encoder, TooLarge, can_change, decode_error, encode_error
+from .random_numbers import drawing_from, fix_random_numbers
 
 MOST_PROCESSES = 4096  # threads count too, and before Linux 5.14 so do the teacher's own
 LARGEST_CHECKED_RESULT = 16_000_000  # bytes; a check tries many inputs, and all of them are small
@@ -51,6 +52,7 @@ class StudentProcess:
     def __init__(self, channel: Channel) -> None:
         self.channel, self.shell = channel, CellShell.started()
         self.objects: dict[int, Any] = {}  # those for which the judge has a handle, by their numbers
+        self.after_given_cell: dict[str, int] = {}  # the id of each name's value
         self.one_at_a_time = threading.RLock()
         self.opened: OpenedFiles | None = None
 
@@ -111,19 +113,37 @@ class StudentProcess:
             resource.setrlimit(resource.RLIMIT_NPROC, (MOST_PROCESSES, MOST_PROCESSES))
         return {}
 
-    def run_cell(self, source: str, is_test: bool, keep_going: bool) -> dict[str, Any]:
-        result = self.shell.run_source(source, is_test, keep_going)
+    def run_cell(self, source: str, is_test: bool, keep_going: bool, state: bytes | None) -> dict[str, Any]:
+        """A given cell comes with the `state` of the random numbers from which the judge has run it."""
+        before = dict(self.shell.user_ns)
+        with drawing_from(state):
+            result = self.shell.run_source(source, is_test, keep_going)
+        for name, value in self.shell.user_ns.items():
+            if state is not None and value is not before.get(name):
+                self.after_given_cell[name] = id(value)
         return {
             "outputs": [output for output in result.outputs if is_modest(output)],
             "errors": [encode_error(error) for error in result.errors],
             "opened": self.opened_files()["opened"],
         }
 
+    def define(self, name: str, value: Any) -> dict[str, Any]:
+        self.shell.user_ns[name], self.after_given_cell[name] = value, id(value)
+        return {}
+
+    def describe_data(self, name: str) -> dict[str, Any]:
+        value = self.shell.user_ns[name]
+        return {"digest": digest_of(value), "is_same_object": id(value) == self.after_given_cell.get(name)}
+
     def opened_files(self) -> dict[str, Any]:
         return {"opened": self.opened.since_last_call() if self.opened else []}
 
     def look_up(self, name: str, wants_plain: bool) -> dict[str, Any]:
-        return {"result": self.encoder(wants_plain).encode(self.shell.user_ns[name])}
+        return self.result_of(self.shell.user_ns[name], wants_plain)
+
+    def result_of(self, value: Any, wants_plain: bool) -> dict[str, Any]:
+        encoder = self.encoder(wants_plain)
+        return {"result": encoder.encode(value), "is_inexact": encoder.is_inexact}
 
     def operate(
         self, operation: str, arguments: tuple[Any, ...], keywords: dict[str, Any], wants_plain: bool
@@ -137,7 +157,8 @@ class StudentProcess:
             try:
                 result = OPERATIONS[operation](*arguments, **keywords)
                 reply["returned"] = [position for position, value in given.items() if value is result]
-                reply["result"] = self.encoder(wants_plain).encode(result)
+                reply["views"] = views_of(result, given)
+                reply |= self.result_of(result, wants_plain)
             except BaseException as error:
                 reply["error"] = encode_error(error)
         reply["printed"] = [[output["name"], output["text"]] for output in shown.outputs if "text" in output]
@@ -187,6 +208,15 @@ class JudgesUnpickler(pickle.Unpickler):
         return getattr(np, key)
 
 
+def views_of(result: Any, arguments: dict[int, Any]) -> list[Any]:
+    """If the result is a view of an argument: its position, and where the result lies in its memory."""
+    for position, value in arguments.items():
+        are_arrays = type(result) is np.ndarray and type(value) is np.ndarray
+        if are_arrays and value.flags.c_contiguous and np.may_share_memory(result, value):
+            return [[position, result.ctypes.data - value.ctypes.data, result.strides]]
+    return []
+
+
 def encode_outcome(outcome: Outcome) -> dict[str, Any]:
     result = Encoder(most_bytes=LARGEST_CHECKED_RESULT).encode(outcome.result)
     if len(json.dumps(result)) > 2 * LARGEST_CHECKED_RESULT:
@@ -228,19 +258,6 @@ def without_data(argument: Any) -> Any:
     if not isinstance(argument, Mapping):
         return argument
     return {str(name): value if callable(value) else None for name, value in argument.items()}
-
-
-def fix_random_numbers() -> None:
-    """An answer that draws random numbers without a seed must get the same mark when it is graded again."""
-    fixed, seed = random.Random(0), random.Random.seed
-
-    def seed_from_fixed(self: random.Random, a: Any = None, version: int = 2) -> None:
-        seed(self, fixed.getrandbits(64) if a is None else a, version)
-
-    random.Random.seed = seed_from_fixed  # type: ignore[method-assign]
-    vars(np.random.bit_generator)["randbits"] = fixed.getrandbits  # default_rng() takes its seed from this
-    random.seed(0)
-    np.random.seed(0)  # noqa: NPY002 (scikit-learn draws from this generator)
 
 
 def refuse_input(prompt: object = "") -> str:

@@ -10,15 +10,13 @@ from nbgrader.utils import determine_grade
 
 from lecture_tools.notebook.cell_output import printed
 
-from ..assignments import Assignment, grade_id, is_test
+from ..assignments import FREE_POINTS, RUN_INSIDE, Assignment, grade_id, is_test
 from .cell_results import error_in
 from .handout import public_files
 from .ready_features import ready_features
 from .run_sheet import Runner
 from .sandbox import MANUAL, Sandbox
-from .teachers_cells import RUN_INSIDE
-
-FREE_POINTS = "free-points"  # the tag of a test that is meant to give its points to everyone
+from .teachers_cells import is_free
 
 
 def verified_runner(
@@ -100,7 +98,7 @@ def try_untouched_sheet(runner: Runner) -> None:
     runner.run(notebook)
     for test in filter(is_test, notebook.cells):
         score, most = determine_grade(test)
-        if FREE_POINTS in test.metadata.get("tags", []):
+        if is_free(test):
             continue
         if score and score == most:
             raise ValueError(

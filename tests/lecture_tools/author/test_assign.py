@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearOutput, ClearSolutions, LockCells
 
@@ -214,3 +214,47 @@ def test_without_the_extra_the_message_says_how_to_get_it(tmp_path, command):
     )
     assert done.returncode == 1
     assert b"--extra grading" in done.stderr and b"Traceback" not in done.stderr
+
+
+def test_of_a_helper_package_only_what_the_sheet_uses_is_handed_out(tmp_path):
+    files = {
+        "course/__init__.py": b"",
+        "course/tools.py": b"from . import constants\ntwo = open('data/two.csv').read()\n'data/key.csv'",
+        "course/constants.py": b"import settings",
+        "course/model_solution.py": b"",
+        "settings.py": b"",
+    }
+    hand_in(tmp_path / "private", files | {"data/two.csv": b"2", "data/key.csv": b"1"})
+    cells = ("given", "from course.tools import two"), ("answer", "x = two"), ("test", "assert x == '2'")
+    save(sheet_of(*cells), tmp_path / "private/quiz.ipynb")
+    assert assign(tmp_path) == 0
+    written = {path.name for path in (tmp_path / "sheets").rglob("[!.]*.*")}
+    assert written == {
+        "quiz_exercises.ipynb",
+        "__init__.py",
+        "tools.py",
+        "constants.py",
+        "settings.py",
+        "two.csv",
+    }
+
+
+def test_a_hidden_file_that_the_text_only_quotes_is_not_handed_out_by_accident(tmp_path, capsys):
+    hand_in(tmp_path / "private", {"heldout.csv": b"1"})
+    for text, files in ("'heldout.csv'", None), ("`heldout.csv`", []), ("[it](heldout.csv)", ["heldout.csv"]):
+        solution = sheet_of(("answer", "x = '1'"), ("test", "assert x == open('heldout.csv').read()"))
+        solution.cells.append(new_markdown_cell(f"We grade on {text}."))
+        save(solution, tmp_path / "private/quiz.ipynb")
+        assert (handed_out(tmp_path) if assign(tmp_path) == 0 else None) == files
+    assert "the text names heldout.csv in quotes" in capsys.readouterr().err
+
+
+def test_a_tag_that_is_added_later_regrades_the_class(tmp_path):
+    hand_in(tmp_path / "in", {"ann/a.ipynb": answered(square="square = abs")})
+    assert grade(tmp_path) == 0
+    solution = quiz()
+    cell(solution, "square_check").metadata.tags = ["free-points"]
+    save(solution, tmp_path / "private/quiz_solutions.ipynb")
+    assert results(tmp_path) == {"ann": ("1", "graded")}
+    assert grade(tmp_path) == 0
+    assert results(tmp_path) == {"ann": ("3", "graded")}

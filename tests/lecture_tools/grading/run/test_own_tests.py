@@ -1,5 +1,6 @@
 """A teacher's own tests run outside the sandbox, and mean there what they mean in the notebook."""
 
+import numpy as np
 import pytest
 from nbgrader.utils import determine_grade
 
@@ -99,6 +100,11 @@ AS_IN_A_NOTEBOOK = {
         "def f(t):\n    t['b'] = 1\n    return t",
     ),
     "in place": ("f = list.sort", "a = [2, 1]\nf(a)\nassert a == [1, 2]", "f = sorted"),
+    "a view": (
+        "f = lambda a: a[::-1].copy()",
+        "a = np.arange(4)\nf(a)[0] = 9\nassert a.max() == 3",
+        "f = lambda a: a[::-1]",
+    ),
     "a copy": ("f = np.copy", "assert f(X) is not X", "f = lambda a: a"),
     "callback": (
         "f = lambda g: g(g(1))",
@@ -150,6 +156,54 @@ def test_given_cells_use_the_answers_once_and_a_visible_test_lends_its_names(tmp
     ]
     _, mark = runner_for(sheet_of(*cells), tmp_path)
     assert scores(mark(a0=cells[1][1], a1="result = 2 * factor")) == [1, 1]
+
+
+def test_a_given_cell_that_a_test_needs_works_the_answer_once(tmp_path):
+    answer = "class Descent:\n    w = 1\n    def step(self):\n        self.w *= {}\n        return self.w"
+    cells = [("answer", answer.format(0.5)), ("given", "model = Descent()")]
+    cells += [("given", "losses = [model.step() for _ in range(10)]"), ("answer", "last = losses[-1]")]
+    cells += [("test", "assert len(losses) == 10 and model.w < 0.01 and last == model.w")]
+    _, mark = runner_for(sheet_of(*cells), tmp_path)
+    assert [scores(mark(a0=answer.format(factor), a1="last = losses[9]")) for factor in (0.4, 0.75)] == [
+        [1],
+        [0],
+    ]
+
+
+def test_a_given_cell_without_a_seed_draws_the_same_inside_and_outside(tmp_path):
+    draws = "import random\nsplit = [*np.random.rand(2), np.random.default_rng().random(), random.random()]"
+    cells = [("given", "import numpy as np"), ("test", "np.random.seed(31337)\nassert 'a' in globals()")]
+    cells[1:1] = [("answer", "a = 1")]
+    cells += [("given", draws), ("answer", "seen = list(split)"), ("test", "assert seen == split")]
+    _, mark = runner_for(sheet_of(*cells), tmp_path)
+    marked = mark(a0="a = np.random.rand(5)", a1="seen = split[:]\nprint(split[0])")
+    assert scores(marked) == [1, 1]
+    assert float(cell(marked.notebook, "a1").outputs[0].text) != np.random.RandomState(31337).rand()
+
+
+def test_a_hidden_tests_data_does_not_reach_the_student_through_a_given_cell(tmp_path):
+    cells = [("given", "y = [1]"), ("answer", "f = list"), ("test", "y = [31337]\nassert f([1])")]
+    cells += [("given", "copied = f(y)"), ("test", "assert copied == [1]")]
+    _, mark = runner_for(sheet_of(*cells), tmp_path)
+    assert scores(mark(a0="f = lambda a: a")) == [1, 1]
+
+
+def test_a_mark_that_could_differ_in_a_notebook_waits_for_the_teacher(tmp_path):
+    cells = [("given", "import collections, numpy as np\nX = np.arange(4.0)"), ("answer", "b = X + 1")]
+    cells += [("test", "assert (b == X + 1).all()"), ("answer", "f = collections.Counter")]
+    cells += [("test", "assert f('a')['z'] == 0"), ("answer", "g = set"), ("test", "assert g('a') == {'a'}")]
+    _, mark = runner_for(sheet_of(*cells), tmp_path)
+    unusual = {"a1": "f = lambda text: collections.defaultdict(int)", "a2": "g = lambda a: {a: 1}.keys()"}
+    assert scores(mark(a0="X = X * 2\nb = X + 1", **unusual)) == [None, None, None]
+    assert scores(mark(a0="X += 1\nb = X", a1="f = lambda text: {}", a2="g = list")) == [None, 0, 0]
+    assert scores(mark(a0="X = X + 1\nb = X"))[0] == 1 and scores(mark(a0="b = X"))[0] == 0
+
+
+def test_an_error_that_the_test_asks_for_excuses_nothing(tmp_path):
+    test = "import pytest\nwith pytest.raises(FileNotFoundError):\n    f('none.txt')\nassert f('') == 0"
+    _, mark = runner_for(sheet_of(("answer", "f = lambda a: open(a) if a else 0"), ("test", test)), tmp_path)
+    marks = [mark(a0=code).marks[0] for code in ("f = lambda a: open(a) if a else 1", "f = len")]
+    assert [(mark.auto, mark.cause) for mark in marks] == [(0, "wrong result, cause unknown")] * 2
 
 
 def test_what_a_tests_function_refers_to_stays_outside(tmp_path):
