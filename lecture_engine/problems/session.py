@@ -74,13 +74,17 @@ class Session:
     def __init__(self, kinds: Sequence[Kind], seed: int | None = None) -> None:
         self.kinds, self.rng = list(kinds), np.random.default_rng(seed)
         self.waiting: list[Kind] = []
+        self.repeated: set[Kind] = set()
         self.tried = self.solved = 0  # `solved` counts only problems with no wrong answer and no help.
         self.outcome: Literal["open", "solved", "missed"] = "open"
         self._draw()
 
     def another(self) -> None:
-        if self.outcome == "missed" and self.kind not in self.waiting[: RETURNS_AFTER + 1]:
+        if self.kind in self.repeated:  # Only once in a row, or three hard kinds would keep out all others.
+            self.repeated.remove(self.kind)
+        elif self.outcome == "missed" and self.kind not in self.waiting[: RETURNS_AFTER + 1]:
             self.waiting.insert(RETURNS_AFTER, self.kind)
+            self.repeated.add(self.kind)
         self._draw()
 
     def record(self, verdicts: Sequence[Verdict]) -> None:

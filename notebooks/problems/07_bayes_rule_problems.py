@@ -205,8 +205,8 @@ def bayes_error(rng: Generator) -> Problem:
 
 @kind("Find the fault in a decision", minutes=6, section="When errors cost different amounts")
 def faulty_decision(rng: Generator) -> Problem:
-    prior, if_faulty = pick(rng, [0.1, 0.2, 0.25, 0.3]), pick(rng, [0.6, 0.8, 0.9])
-    if_good, missed = pick(rng, [0.1, 0.2, 0.3, 0.4]), pick(rng, [3, 4, 5, 10])
+    prior, if_faulty = pick(rng, [0.05, 0.1, 0.2, 0.3]), pick(rng, [0.6, 0.8, 0.9])
+    if_good, missed = pick(rng, [0.1, 0.2, 0.3, 0.4]), pick(rng, [2, 3, 4, 5])
 
     def calculate(wrong_line: int | None) -> tuple[list[str], float, float]:
         """The four lines, and the two expected losses. Each line uses the printed results before it."""

@@ -247,7 +247,7 @@ def border_shape(rng: Generator) -> Problem:
 
 @kind("Derive a border, and sketch it", minutes=8, section="The border is quadratic")
 def derive_border(rng: Generator) -> Problem:
-    shape = pick(rng, ["line", "parabola", "cross"])
+    shape = pick(rng, ["line", "line", "parabola", "cross"])  # About half of the lines are rejected below.
     wide = pick(rng, [0, 1])  # the feature with the variance 4
     other = 1 - wide
     u, v = f"x_{wide + 1}", f"x_{other + 1}"

@@ -227,7 +227,7 @@ def read_the_curves(rng: Generator) -> Problem:
         training = start * (0.8 + 2.2 * fall)
         validation = training + 0.1 * start * (1 - fall)
         fault, repair = (
-            "the program has a bug",
+            "the program has a bug in its loss or in its starting weights",
             "check the code of the loss, or that the weights really start at zero",
         )
         sign = f"the curves start near {num(3 * start, 1)}, and not at the value for zero weights"
@@ -261,7 +261,7 @@ def read_the_curves(rng: Generator) -> Problem:
         # The lines differ in style and not in color, since papers are printed in black and white.
         ax.plot(steps, training, "k-", label="training")
         ax.plot(steps, validation, "k--", label="validation")
-        ax.set(xlabel="step", ylabel="loss", ylim=(0, 1.3 * validation.max()))
+        ax.set(xlabel="step", ylabel="loss", ylim=(0, 1.5 * validation.max()))
         ax.legend(loc="upper right", ncols=2)
         ax.grid()
 

@@ -116,6 +116,16 @@ def test_every_kind_has_its_turn_and_one_that_went_wrong_comes_back(seed):
     assert seen[RETURNS_AFTER + 1] == seen[0] and set(seen) == set(kinds)
 
 
+def test_a_learner_who_misses_everything_still_meets_every_kind():
+    kinds = select(["08", "10"], course_kinds())
+    session, seen = Session(kinds, 0), set()
+    for _ in range(2 * len(kinds)):
+        seen.add(session.kind)
+        session.miss()
+        session.another()
+    assert seen == set(kinds)
+
+
 def test_a_lesson_may_be_a_number_and_an_unknown_one_lists_the_known():
     assert practice(7).session.kind.lesson == "07"
     with pytest.raises(ValueError, match="no problems for '99'; choose from 02, 03"):

@@ -132,7 +132,10 @@ def test_every_kind_is_typeset_fits_a_phone_and_links_to_its_section(site, brows
     with strict_page(browser, 360, 740) as page:
         page.goto(f"{(site / 'practice.html').as_uri()}?lessons={lesson}")
         titles = set()
-        for _ in range(count := sum(kind.lesson == lesson for kind in course_kinds())):
+        count = sum(kind.lesson == lesson for kind in course_kinds())
+        for _ in range(2 * count):  # A look at the solution brings a kind back once.
+            if len(titles) == count:
+                break
             titles.add(page.locator("#practice-area h2").inner_text())
             press(page, "Show the solution")
             page.wait_for_function(TYPESET)

@@ -44,6 +44,7 @@ function judgeWritten(part, selected) {
   const form = element("problem");
   const boxes = [...element("lessons").querySelectorAll("input")];
   const unseen = new Map(); // For each kind, the draws that have not been shown yet.
+  const repeated = new Set(); // The kinds that are coming back after a miss.
   let kinds = [], waiting = [], kind, problem, outcome, tried = 0, solved = 0;
 
   const shuffled = (items) =>
@@ -132,8 +133,11 @@ function judgeWritten(part, selected) {
   });
 
   element("another").addEventListener("click", () => {
-    if (outcome === "missed" && !waiting.slice(0, RULES.returnsAfter + 1).includes(kind)) {
+    if (repeated.has(kind)) {
+      repeated.delete(kind); // Only once in a row, or three hard kinds would keep out all others.
+    } else if (outcome === "missed" && !waiting.slice(0, RULES.returnsAfter + 1).includes(kind)) {
       waiting.splice(RULES.returnsAfter, 0, kind);
+      repeated.add(kind);
     }
     showNext();
     element("text").focus({ preventScroll: true });
