@@ -66,9 +66,8 @@ class CsvSheet:
 
     def _reader(self, lines: Iterable[str], strict: bool = False) -> Any:
         csv.field_size_limit(2**31 - 1)  # A cell may hold a whole document.
-        dialect = {"skipinitialspace": True} | {
-            key: self.options[key] for key in QUOTING if key in self.options
-        }
+        dialect: dict[str, Any] = {"skipinitialspace": True}
+        dialect |= {key: self.options[key] for key in QUOTING if key in self.options}
         return csv.reader(map(self._cleaned, lines), delimiter=self.sep, strict=strict, **dialect)
 
     def rows(self) -> Iterator[Row]:

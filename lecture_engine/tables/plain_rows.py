@@ -20,12 +20,13 @@ def plain_rows(text: str, data: bytes, done: int, layout: Layout) -> range | Non
         is_quote = marks == ord('"')
         marks = marks[~(is_quote | np.logical_xor.accumulate(is_quote))]  # Those outside quotes
     numbers, surplus = range(done + 1, done + count + 1), width - len(layout.header)
+    may_be_skipped = list(numbers) if layout.options["skiprows"] else [done + 1, done + count]
     is_plain = (
         text.endswith("\n")
         and marks.tobytes() == (sep * (width - 1) + "\n").encode() * count
         and (not surplus or text.count(sep * surplus + "\n") == count)
         and not _may_have_no_example(data, sep, layout.header)
-        and not any(map(layout.skips, numbers if layout.options["skiprows"] else [done + 1, done + count]))
+        and not any(map(layout.skips, may_be_skipped))
     )
     return numbers if is_plain else None
 

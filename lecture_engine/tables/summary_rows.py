@@ -53,7 +53,8 @@ def _totals(columns: list[pd.Series], suspects: np.ndarray, sizes: np.ndarray) -
     values, above = np.empty((len(suspects), len(columns))), np.empty((len(suspects), 2, len(columns)))
     for c, column in enumerate(columns):
         x = np.asarray(column)
-        values[:, c], gaps = x[suspects], np.flatnonzero(np.isnan(x)) if x.dtype.kind == "f" else []
+        values[:, c] = x[suspects]
+        gaps = np.flatnonzero(np.isnan(x)) if x.dtype.kind == "f" else np.array([], int)
         parts = np.add.reduceat(np.nan_to_num(x) if len(gaps) else x, np.append(0, suspects))[:-1]
         above[:, 0, c] = np.cumsum(parts * (suspects > 0))
         above[:, 1, c] = suspects - np.searchsorted(gaps, suspects)

@@ -93,11 +93,14 @@ def sample(column: pd.Series) -> list[str]:
 
 def numbers_in(texts: list[str]) -> list[str]:
     """The different numbers, if these texts are numbers with only a few different words among them."""
-    numbers, words = [], []
+    numbers: list[str] = []
+    words: list[int] = []  # how often each word occurs
     for text, count in Counter(texts).items():
         if is_number(text):
             numbers.append(text)
-        elif len(words := [*words, count]) > MOST_WORDS:
+            continue
+        words.append(count)
+        if len(words) > MOST_WORDS:
             return []
     return numbers if sum(words) < len(texts) / 2 or len(numbers) > MOST_CATEGORIES else []
 
