@@ -266,7 +266,7 @@ def derive_border(rng: Generator) -> Problem:
         along = np.array([w[1], -w[0]])
         curves = [middle + t[:, None] * along]
         look = f"a straight line through ${vector(middle)}$ and ${vector(middle + along)}$"
-        region = "the side with the mean of class 1"
+        region = f"the side with its mean, ${vector(means[1])}$"
     elif shape == "parabola":
         variances, priors = np.array([[1, 1], stretched]), ["1/3", "2/3"]
         tip, half = pick(rng, [-2, -1, 0, 1, 2]), pick(rng, [-1, 1])
@@ -281,7 +281,7 @@ def derive_border(rng: Generator) -> Problem:
         look = (
             f"a parabola with its tip at ${vector(means.mean(axis=0))}$ that bends around the mean of class 0"
         )
-        region = "the side with the mean of class 1"
+        region = f"the side with its mean, ${vector(means[1])}$"
     else:
         variances = np.array([stretched[::-1], stretched])
         means[:] = rng.integers(-2, 3, size=2)
