@@ -5,7 +5,7 @@ from typing import Any
 
 from lecture_engine.markdown_to_html import mathjax, paragraphs, phrase
 from lecture_engine.problems import fragments
-from lecture_engine.problems.description import ROUNDING_RULE, Part
+from lecture_engine.problems.description import ROUNDING_RULE, RUBRIC_RULE, Part
 from lecture_lib.problems import Choice, Number, Problem
 
 from .templating import fill
@@ -66,4 +66,4 @@ def whole_problem(problem: Problem, picture_address: str) -> str:
 
 def for_markers(problem: Problem) -> str:
     """What earns each point of an essay."""
-    return render("for_markers.html", problem=problem, rounding_rule=ROUNDING_RULE)
+    return render("for_markers.html", problem=problem, rounding_rule=ROUNDING_RULE, rubric_rule=RUBRIC_RULE)
