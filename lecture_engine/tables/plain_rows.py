@@ -15,12 +15,12 @@ def plain_rows(text: str, data: bytes, done: int, layout: Layout) -> range | Non
         return None
     others = bytes(range(256)).translate(None, f'{sep}"\n'.encode())
     marks = np.frombuffer(data.translate(None, others), np.uint8)  # Separators, quotes and line ends
-    count = np.count_nonzero(marks == ord("\n"))
+    count = int(np.count_nonzero(marks == ord("\n")))
     if '"' in text:
         is_quote = marks == ord('"')
         marks = marks[~(is_quote | np.logical_xor.accumulate(is_quote))]  # Those outside quotes
     numbers, surplus = range(done + 1, done + count + 1), width - len(layout.header)
-    may_be_skipped = list(numbers) if layout.options["skiprows"] else [done + 1, done + count]
+    may_be_skipped = numbers if layout.options["skiprows"] else [done + 1, done + count]
     is_plain = (
         text.endswith("\n")
         and marks.tobytes() == (sep * (width - 1) + "\n").encode() * count
