@@ -214,14 +214,14 @@ def faulty_step(rng: Generator) -> Problem:
     # For each step: its faulty form, what it does wrong, why that raises the accuracy, and the repair.
     faults = [
         (
-            f"Draw {sizes} at random. Draw each of the three sets from all {n} examples.",
+            f"Pick {sizes} at random. Pick each set from all {n} examples, without regard to the other sets.",
             "the sets overlap, so many test examples are also training examples",
             "a stored example is its own nearest neighbor and votes for its own label, unlike a new one",
             "split the examples so that each is in only one set",
         ),
         (
             f"{select} all {n} examples.",
-            "the test examples and their labels help to choose the features",
+            "the test examples help to choose the features",
             "some features are kept because they match the test labels by chance, which new data will not do",
             "choose the features without the test set",
         ),
@@ -238,7 +238,7 @@ def faulty_step(rng: Generator) -> Problem:
             "leave the test set out of the final training",
         ),
         (
-            "Report the accuracy that this $k$ had on the validation set.",
+            "Report the validation accuracy that step 3 gave for this $k$.",
             "the same validation examples choose $k$ and measure the reported accuracy",
             "the best of many values is partly best by chance on these examples, and new data will differ",
             "report the accuracy on the test set",

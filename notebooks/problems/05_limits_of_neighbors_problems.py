@@ -175,12 +175,13 @@ def close_neighbors(rng: Generator) -> Problem:
     text = f"""
         A program draws images of {side}×{side} pixels. Each image is determined by {free} settings, such as
         the position and the size of an object. The settings are chosen independently, and each of them
-        changes the image visibly. Two images are close if every setting lies in the same one of {values}
-        equally likely ranges. We have {n:,} training images for 1-NN."""
+        changes the image visibly. We cut each setting's values into {values} equally likely ranges. Two
+        images are close if they agree in the range of the first setting, and of the second, and so on.
+        We have {n:,} training images for 1-NN."""
     part = Written(
-        """Will a new image usually have a close neighbor? Support your answer with an estimate of the
-        images needed. Then explain what happens to this estimate if the same scenes are drawn with four
-        times as many pixels.""",
+        """Will a new image usually have a close neighbor? Support your answer with an estimate of how many
+        images give a new one about one close neighbor. Then explain what happens to this estimate if the
+        same scenes are drawn with four times as many pixels.""",
         f"{verdict}: about {needed} images are needed, with any number of pixels",
         solution=f"""
             The settings have {needed} combinations of ranges, and we need about one image for each.

@@ -227,8 +227,8 @@ def faulty_decision(rng: Generator) -> Problem:
                 that."""
         good = num(if_good) if wrong_line == 1 else rf"{num(weight)} \cdot {num(if_good)} = {num(second)}"
         lines = [
-            rf"""The joints with a rattle are ${num(prior)} \cdot {num(if_faulty)} = {num(first)}$ for faulty,
-            and ${good}$ for good.""",
+            rf"""The joint probabilities of a rattle and the class are
+            ${num(prior)} \cdot {num(if_faulty)} = {num(first)}$ for faulty, and ${good}$ for good.""",
             rf"The posterior of a fault is ${num(first)} / {num(below)} \approx {num(q, 2)}$.",
             rf"""Shipping has the expected loss ${missed} \cdot {num(for_ship)} = {num(ship)}$, and scrapping
             has $1 \cdot {num(for_scrap)} = {num(scrap)}$.""",
@@ -251,12 +251,14 @@ def faulty_decision(rng: Generator) -> Problem:
     }[line]
     text = f"""
         In a factory, {percent(prior)} of the motors are faulty. Of the faulty motors, {percent(if_faulty)}
-        rattle, and of the good ones {percent(if_good)}. Shipping a faulty motor costs {missed}, and scrapping
-        a good one costs 1. Right decisions cost nothing. A student decides about a motor that rattles:
+        rattle (make a knocking noise), and of the good ones {percent(if_good)}. Each motor is shipped (sent
+        to a customer) or scrapped (thrown away). Shipping a faulty motor costs {missed}, and scrapping
+        a good one costs 1.
+        Right decisions cost nothing. A student decides about a motor that rattles:
         {numbered(shown)}"""
     part = Written(
-        """Which line holds the first mistake? Explain which rule it breaks. Then give the right expected
-        losses and the right decision.""",
+        """Which line holds the first mistake? Explain which rule it breaks. Then give the true expected
+        losses, whether or not the student has them, and the right decision.""",
         f"Line {line}; the losses are about {num(ship)} and {num(scrap)}, so {action} it",
         solution=f"Line {line} is wrong: {reason}. The right calculation is:{numbered(right)}",
         rubric=[

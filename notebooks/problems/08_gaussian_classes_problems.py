@@ -336,8 +336,8 @@ def singular_covariance(rng: Generator) -> Problem:
     text = f"""
         We fit a Gaussian with a full covariance $S$ to one class of machine parts. The class has {n}
         examples with {d} features. One feature is the room's temperature, which {temperature} for this
-        class. Two others {lengths}. The remaining features vary freely. Training stops, because $S$ is
-        singular."""
+        class. Two others {lengths}. Each remaining feature varies, and does not follow from the others.
+        Training stops, because $S$ is singular."""
     part = Written(
         """Name the cause, and explain how it makes $S$ singular. Would 1,000 more examples of this class
         help? What does a ridge do to the eigenvalues of $S$, and why does that help?""",
@@ -349,9 +349,9 @@ def singular_covariance(rng: Generator) -> Problem:
         rubric=[
             Criterion(f"Names the cause: {fault}.", "A list of possible causes, with none chosen."),
             Criterion(
-                """Links the cause to a variance or an eigenvalue of 0, or to rows of $S$ that are zero
-                or dependent.""",
-                "Only “it has no inverse” or “its determinant is 0”.",
+                """Links the true cause to a variance or an eigenvalue of 0, or to rows of $S$ that are
+                zero or dependent.""",
+                "Only “it has no inverse” or “its determinant is 0”, or this link for a wrong cause.",
             ),
             Criterion(
                 f"Says that more examples {'help' if cause == 'few' else 'do not help'}.",

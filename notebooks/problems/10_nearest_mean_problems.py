@@ -347,7 +347,9 @@ def broken_condition(rng: Generator) -> Problem:
     if broken == "priors":
         priors[c], priors[1 - c] = pick(rng, [(0.1, 0.9), (0.2, 0.8)])
         fault, shape = "the priors are not equal", "a straight line"
-        term = "the log priors no longer cancel, and they add only a constant to $s_1 - s_0$"
+        term = (
+            "the squares of $x$ still cancel, and the unequal log priors add only a constant to $s_1 - s_0$"
+        )
         change = f"it is parallel to the nearest mean's border, and moved toward class {c}, the rarer one"
         direction = f"the border moves toward class {c}, so that class {1 - c} gets more room"
     elif broken == "classes":
@@ -375,9 +377,9 @@ def broken_condition(rng: Generator) -> Problem:
         {given}
         The nearest mean, with the true means, is not the Bayes classifier here."""
     part = Written(
-        """Which of its conditions is false? Is the Bayes classifier's border straight or curved? Explain
-        that from the terms of the scores. Say where this border lies, compared with the nearest mean's.
-        You need not compute it.""",
+        """The two classifiers are the same under certain conditions. Which of these is false here? Is the
+        Bayes classifier's border straight or curved? Explain that from the terms of the scores. Say how this
+        border differs from the nearest mean's, in its place, direction or shape. You need not compute it.""",
         f"{shape[0].upper()}{shape[1:]}: {change}",
         solution=f"""
             The nearest mean needs equal priors, and one variance for all classes and features.

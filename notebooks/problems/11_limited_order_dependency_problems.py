@@ -224,7 +224,7 @@ def write_the_chain(rng: Generator) -> Problem:
     part = Written(
         rf"""Write $p(x \mid y)$ as a product, with every factor written out. Derive how many free
         parameters the factor for $x_{d}$ has in one class. Does the model assume that $x_1$ and $x_{d}$
-        are independent when only the class is known? Explain.""",
+        are independent given the class, when no other feature is known? Explain.""",
         f"Last factor {factors[-1]}, with {count:,} parameters; {verdict.lower()}",
         solution=rf"""
             $p(x \mid y) =$ {product}

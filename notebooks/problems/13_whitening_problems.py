@@ -210,8 +210,8 @@ def repair_whitening(rng: Generator) -> Problem:
     )
     first, second = roots**2
     variance, covariance = (first + second) // 2, (first - second) // 2
-    turn = r"He turns the points with $U^\top$"
-    uncorrelated = "turning onto the eigenvectors makes the features uncorrelated"
+    turn = r"He rotates the points with $U^\top$"
+    uncorrelated = "rotating onto the eigenvectors makes the features uncorrelated"
     # Each attempt has its words, its two variances with their reason, and its covariance with its reason.
     attempts = [
         (

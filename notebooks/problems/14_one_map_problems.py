@@ -282,8 +282,8 @@ def defend_a_choice(rng: Generator) -> Problem:
             },
         ),
         (
-            """Each class consists of five small clusters that lie far apart, between the clusters of
-            other classes.""",
+            """Each class consists of five small clusters that lie far apart. The clusters of different
+            classes are mixed among each other.""",
             "five prototypes per class",
             "that an example has the class of the nearest of several centers, one for each cluster",
             f"${c} \\cdot 5 \\cdot {d} = {c * 5 * d}$",
@@ -295,7 +295,7 @@ def defend_a_choice(rng: Generator) -> Problem:
             },
         ),
         (
-            "Each class is one round Gaussian cloud. All clouds have the same size, and their means differ.",
+            "Each class is one round Gaussian cloud. All have the same spread, and their means differ.",
             "the nearest mean",
             "round Gaussian classes of one size",
             f"${c} \\cdot {d} = {c * d}$",

@@ -236,8 +236,8 @@ def read_the_curves(rng: Generator) -> Problem:
         start from $W = 0$ and $b = 0$. The learning rate is {num(rate)}, and there is no penalty. The
         picture shows the average cross-entropy."""
     part = Written(
-        """Derive the value that the loss must have at step 0. Then name the main problem of this run,
-        say what in the curves shows it, and say what you would do about it.""",
+        """Derive the value that the loss must have at step 0. Then name the problem of this run
+        that you would mend first, say what in the curves shows it, and say what you would do about it.""",
         rf"$\log {classes} \approx {num(start, 2)}$; {fault}",
         solution=rf"""
             With zero weights, all scores are equal. So $p_y = 1/{classes}$, and the loss is

@@ -246,7 +246,8 @@ def faulty_backward_pass(rng: Generator) -> Problem:
         A network computes $a = W_1 x + b_1$, $h = \max(0, a)$ and $s = W_2 h + b_2$. Its loss $\ell$ is
         the cross-entropy. For one example, $x = {vector(x)}$, $a = {vector(a)}$ and
         $W_2 = {matrix(W2)}$. The softmax gives classes 0 and 1 the probabilities $p = {vector(p)}$, and
-        the true class is {y}. A student's backward pass has one mistake, which the later lines carry on:
+        the true class is {y}. A student's backward pass has one mistake. Any lines after it use its
+        wrong result:
         {numbered(shown_lines)}"""
     part = Written(
         r"""Which line holds the mistake? State the rule that this line should follow. Give the right

@@ -230,7 +230,8 @@ def invariant_step(rng: Generator) -> Problem:
 
         {what} The features hardly change."""
     part = Written(
-        """Which single operation removes this change? Show why, by a formula, an argument or a small example.
+        """Which single operation keeps this change of the image out of the features? Show why, by a formula,
+        an argument or a small example.
         Then describe two classes that this same operation would make harder to distinguish.""",
         stage[0].upper() + stage[1:],
         solution=f"""

@@ -254,8 +254,8 @@ def explain_the_filter(rng: Generator) -> Problem:
     else:
         spelled = "-".join(other)
         report = f"""
-            A message repeats the single word “{spelled}” 20 times. Its posterior for spam is exactly the
-            prior."""
+            A message repeats “{spelled}” 20 times. With its hyphens, this counts as one word. The message's
+            posterior for spam is exactly the prior."""
         cause = f"“{spelled}” is not in the vocabulary, so it is dropped"
         effect = "all counts $x_w$ are 0, so no word votes and only the log prior remains in the score"
         repair = """

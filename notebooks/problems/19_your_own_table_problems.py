@@ -317,12 +317,13 @@ def faulty_study(rng: Generator) -> Problem:
     steps[index], fault, effect, repair = faults[index]
     text = f"""
         A team wants to predict {event} a week ahead, for {case}s that it has never seen. Its table has
-        {rows} very similar rows for each {case}, and many gaps. Of all rows, {rare}% are positive. One
-        of these steps makes the model look better than it will be in use.
+        {rows} very similar rows for each {case}, and many gaps (missing values). The event follows in
+        {rare}% of the rows, which are called positive. One of these steps makes the model look better than
+        it will be in use.
         {numbered(steps)}"""
     part = Written(
-        """Which step is it, and what is wrong with it? Explain why the reported result says too little about
-        real use. Repair the step.""",
+        """Which step is it, and what is wrong with it? Explain why the reported result is better than what
+        real use will give. Repair the step.""",
         f"Step {index + 1}: {fault}",
         solution=f"""
             Step {index + 1} is faulty: {fault}. The result is misleading, because {effect}. The team

@@ -252,8 +252,9 @@ def sketch_margin(rng: Generator) -> Problem:
         has {listed(located[name] for name in points if name not in positive)}. A linear SVM finds the
         border with the widest margin."""
     part = Written(
-        f"""Draw this border, and name the support vectors. Derive the $w$ and $b$ that give them a lead
-        of exactly 1. Explain whether the border changes if we remove {removed} and train again.""",
+        f"""Draw this border, and name the support vectors. Derive the $w$ and $b$ that give them
+        $y\\,(w^\\top x + b) = 1$, where $y$ is their label.
+        Explain whether the border changes if we remove {removed} and train again.""",
         f"Support vectors {listed(supports)}; $w = {vector(w)}$, $b = {num(b)}$; the border {change}",
         solution=rf"""
             The nearest pair from different classes is {listed(supports)}. Their perpendicular bisector
