@@ -9,17 +9,21 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+import lecture_engine
 from lecture_engine import weights
 
 from .process_settings import python
-from .visible_files import LIBRARY, mount_options
+from .visible_files import mount_options
 
 HOME = "/submission"
 MANUAL = "docs/sandbox.md"
 MATPLOTLIB_FOLDER = "/tmp/matplotlib"
 WEIGHTS_FOLDER = "/tmp/weights"
 ROOM = 500 * 2**20  # bytes in each folder that can be written to; they are held in memory
-PASSED_ON = ("LANG", "LC_ALL", "LC_CTYPE", "TZ", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPATH", "PYTHONUTF8")
+PASSED_ON = (
+    *("LANG", "LC_ALL", "LC_CTYPE", "TZ", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPATH", "PYTHONUTF8"),
+    "OPENBLAS_CORETYPE",  # it changes NumPy's rounding, which should be the same for answers and tests
+)
 INSTALLERS = {
     "apt": "sudo apt install bubblewrap",
     "dnf": "sudo dnf install bubblewrap",
@@ -109,8 +113,8 @@ class Sandbox:
             options += ["--ro-bind-try", str(file), f"{MATPLOTLIB_FOLDER}/{file.name}"]
         options += ["--ro-bind-try", str(weights.folder() / weights.FILE), f"{WEIGHTS_FOLDER}/{weights.FILE}"]
         # Numba reads its cache only from a folder that it could write to.
-        compiled = LIBRARY / "search/__pycache__"
-        if compiled.is_dir():
+        engine = Path(lecture_engine.__file__).resolve().parent
+        for compiled in sorted({index.parent for index in engine.glob("*/__pycache__/*.nbi")}):
             options += self.scratch(str(compiled))
             for file in compiled.iterdir():
                 options += ["--ro-bind-try", str(file), str(file)]

@@ -13,7 +13,6 @@ from lecture_engine.resources import bundled
 
 from .process_settings import python
 
-LIBRARY = Path(lecture_lib.__file__).resolve().parent
 PROGRAM_FOLDERS = ["bin", "sbin", "lib", "lib32", "lib64", "libexec"]
 SYSTEM = [
     *(f"{root}/{name}" for root in ("", "/usr", "/usr/local") for name in PROGRAM_FOLDERS),

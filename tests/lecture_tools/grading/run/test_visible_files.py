@@ -36,6 +36,14 @@ def test_the_program_has_no_privileges_and_only_its_scratch_folders_can_be_writt
     assert done.stdout.split() == ["CapEff:", "0" * 16, "/tmp", "/submission", "/dev/shm"]
 
 
+def test_the_fast_search_is_not_compiled_again_for_each_submission():
+    pytest.importorskip("lecture_engine.search.kernel")  # this fills Numba's cache
+    code = "from lecture_engine.search.kernel import scan; print(len(scan.stats.cache_misses))"
+    sandbox = Sandbox()
+    command = [*sandbox.command(), sys.executable, "-c", code]
+    assert subprocess.check_output(command, env=sandbox.environment, text=True) == "0\n"
+
+
 def test_two_dots_in_the_path_of_python_do_not_lose_the_sandbox(tmp_path):
     (tmp_path / "elsewhere").mkdir()
     python = tmp_path / "elsewhere" / os.path.relpath(sys.executable, tmp_path / "elsewhere")
