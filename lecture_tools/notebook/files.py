@@ -1,7 +1,6 @@
 """Finding, reading and writing the course's files, and guarding an --out folder."""
 
 import contextlib
-import contextlib
 import errno
 import json
 import warnings

@@ -179,9 +179,9 @@ def close_neighbors(rng: Generator) -> Problem:
         images are close if they agree in the range of the first setting, and of the second, and so on.
         We have {n:,} training images for 1-NN."""
     part = Written(
-        """Will a new image usually have a close neighbor? Support your answer with an estimate of how many
-        images give a new one about one close neighbor. Then explain what happens to this estimate if the
-        same scenes are drawn with four times as many pixels.""",
+        """Will a new image usually have a close neighbor? Support your answer with an estimate: how many
+        training images are needed so that a new image has, on average, one close neighbor? Then explain what
+        happens to this estimate if the same scenes are drawn with four times as many pixels.""",
         f"{verdict}: about {needed} images are needed, with any number of pixels",
         solution=f"""
             The settings have {needed} combinations of ranges, and we need about one image for each.
