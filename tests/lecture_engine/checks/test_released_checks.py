@@ -76,6 +76,9 @@ def assert_checks_error_rate(capsys):
 def test_the_released_tables_tell_right_from_wrong(release, tmp_path, monkeypatch):
     """On that release's own test answers, which expect the words of its tables."""
     shutil.copytree(release / "tests/answers", tmp_path / "released_answers")
+    helper = tmp_path / "released_answers/__init__.py"  # a test helper, which uses an internal module
+    source = helper.read_text(encoding="utf-8")
+    helper.write_text(source.replace("lecture_lib.checks.", "lecture_engine.checks."), encoding="utf-8")
     monkeypatch.syspath_prepend(tmp_path)
     then = import_module("released_answers")
     then.load()
