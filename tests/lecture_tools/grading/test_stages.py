@@ -5,7 +5,7 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 ROOT = Path(__file__).parents[3]
-ORDER = ["intake", "run", "record", "export", "grade"]
+ORDER = ["intake", "run", "record", "export", "grade", "drop"]  # the last two are the commands
 
 
 def position(module):

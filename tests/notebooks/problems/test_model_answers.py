@@ -60,7 +60,7 @@ def step_with(printed, suspicious_words):
 
 
 def faulty_step(printed, part):
-    assert part.answer.startswith(step_with(printed, r"all \d+|best accuracy on the test|had on the valid"))
+    assert part.answer.startswith(step_with(printed, r"all \d+|best accuracy on the test|Report the validation"))
 
 
 def faulty_study(printed, part):
@@ -70,7 +70,7 @@ def faulty_study(printed, part):
 
 
 def close_neighbors(printed, part):
-    cells = printed.after("same one of") ** printed.after("determined by")
+    cells = printed.after("values into") ** printed.after("determined by")
     images = int(re.search(r"have ([\d,]+)", printed.text)[1].replace(",", ""))
     chance = -np.expm1(images * np.log1p(-1 / cells))
     assert chance > 0.95 if part.answer.startswith("Yes") else chance < 0.05
