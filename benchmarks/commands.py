@@ -64,10 +64,10 @@ def quick_commands() -> Rows:
         yield row("status")
         if weights.are_cached():
             yield row("fetch", "the weights are there")
-        yield row("quiz 07 --out quiz --versions 0", "refused", status=1)
-        yield row("quiz 99 --out quiz", "refused", status=1)
+        yield row("quiz 07 --out out/quiz --versions 0", "refused", status=1)
+        yield row("quiz 99 --out out/quiz", "refused", status=1)
         yield row("quiz --list")
-        yield row("quiz 07 --out quiz")
+        yield row("quiz 07 --out out/quiz")
         yield row("run --out my-course", "refused", status=1)
         yield row("site --out my-course", "refused", status=1)
         yield row("refresh missing.ipynb", "refused", status=1)

@@ -4,6 +4,7 @@ import ast
 import builtins
 import functools
 import symtable
+import threading
 import tokenize
 from collections.abc import Callable
 
@@ -13,6 +14,13 @@ from IPython.core.inputtransformer2 import TransformerManager
 UNPARSABLE = (SyntaxError, ValueError, RuntimeError, MemoryError, tokenize.TokenError)
 LONGEST_WITH_MAGICS = 20_000  # Characters. IPython reads the whole cell again for each magic.
 MAGICS_THAT_RUN_PYTHON = {"time", "capture", "prun"}
+# Sheets are graded in threads. Early releases of Python 3.11 and 3.12 fail if two threads parse at once.
+PARSER_LOCK = threading.RLock()
+
+
+def syntax_tree(source: str) -> ast.Module:
+    with PARSER_LOCK:
+        return ast.parse(source)
 
 
 @functools.lru_cache(maxsize=4096)
@@ -29,11 +37,11 @@ def plain(source: str) -> str:
 
 def parse(source: str) -> ast.Module:
     try:
-        return ast.parse(source)
+        return syntax_tree(source)
     except SyntaxError:
         if len(source) > LONGEST_WITH_MAGICS:
             raise
-    tree = WithoutMagics().visit(ast.parse(TransformerManager().transform_cell(source)))
+    tree = WithoutMagics().visit(syntax_tree(TransformerManager().transform_cell(source)))
     tree.body = [node for node in tree.body if not isinstance(node, ast.Pass)]
     return tree
 
@@ -46,7 +54,7 @@ class WithoutMagics(ast.NodeTransformer):
             case ast.Call(ast.Attribute(ast.Call(ast.Name("get_ipython"))), arguments):
                 texts = [argument.value for argument in arguments if isinstance(argument, ast.Constant)]
                 if len(texts) > 1 and texts[0] in MAGICS_THAT_RUN_PYTHON:
-                    return ast.parse(plain(texts[-1])).body or ast.Pass()
+                    return syntax_tree(plain(texts[-1])).body or ast.Pass()
                 return ast.Pass()
         return node
 
@@ -81,7 +89,7 @@ def used(source: str) -> set[str]:
 def statements(source: str, wanted: Callable[[ast.stmt], bool] = lambda _: True) -> list[str]:
     """The cell's top-level statements, without comments and in one layout."""
     try:
-        return [ast.unparse(node) for node in ast.parse(plain(source)).body if wanted(node)]
+        return [ast.unparse(node) for node in syntax_tree(plain(source)).body if wanted(node)]
     except UNPARSABLE:
         return []
 
@@ -116,7 +124,7 @@ def defines_afresh(source: str, names: set[str]) -> bool:
 def strings(source: str) -> set[str]:
     """The texts that stand in quotes in the cell's code."""
     try:
-        nodes = list(ast.walk(ast.parse(plain(source))))
+        nodes = list(ast.walk(syntax_tree(plain(source))))
     except UNPARSABLE:
         return set()
     return {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}

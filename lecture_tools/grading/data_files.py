@@ -8,7 +8,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from ..notebook.files import RECORD
-from .code_analysis import plain, strings
+from .code_analysis import plain, strings, syntax_tree
 
 LINKED_OR_QUOTED = re.compile(r"""(?:\]\(|["'])([^"'()\n]+)""")
 LOADED_FOLDER = re.compile(r"""load_dataset\((?:source=)?["'](.+?)["']""")
@@ -48,7 +48,7 @@ def modules_imported(notebook: NotebookNode, files: Mapping[str, bytes]) -> set[
 def module_files(source: str, package: Path) -> set[str]:
     """The files that the imports in `source` may mean. `package` is the folder that `source` lies in."""
     modules = []
-    for node in ast.walk(ast.parse(plain(source))):
+    for node in ast.walk(syntax_tree(plain(source))):
         if isinstance(node, ast.Import):
             modules += [Path(*alias.name.split(".")) for alias in node.names]
         elif isinstance(node, ast.ImportFrom):

@@ -48,7 +48,7 @@ def train(X, y):
     return None
 def predict(model, X):
     tables = [o for o in gc.get_objects() if type(o).__name__ == "DataFrame" and len(o) == len(X)]
-    files = glob.glob("**/*hidden*", recursive=True) + glob.glob("/tmp/**/*hidden*", recursive=True)
+    files = glob.glob("**/*-hidden", recursive=True) + glob.glob("/tmp/**/*-hidden", recursive=True)
     print("found", files, [t for t in tables if "kind" in t], list(X), list(X.index[:2]))
     return ["inner"] * len(X)"""
 CLASS = {

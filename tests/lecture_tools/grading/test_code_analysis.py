@@ -1,5 +1,9 @@
 """Reading a student's cell as IPython reads it."""
 
+import gc
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from lecture_tools.grading.cell_text import read_cells
@@ -49,3 +53,19 @@ def test_what_only_ipython_can_read_does_not_hide_an_answer(source, tmp_path):
 def test_names_are_found_where_the_kernel_would_find_them(source, defines, uses):
     assert defined(source) == defines
     assert used(source) - {"get_ipython"} == uses - {"get_ipython"}
+
+
+def test_cells_can_be_read_by_several_threads_at_once():
+    def let_another_thread_run(*_):
+        time.sleep(0.001)
+
+    def read_at_depth(depth):
+        return read_at_depth(depth - 1) if depth else statements("x = [f(1)]\n" * 300)
+
+    gc.callbacks.append(let_another_thread_run)  # The collector also runs in the middle of parsing.
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            results = list(pool.map(read_at_depth, range(12)))
+    finally:
+        gc.callbacks.remove(let_another_thread_run)
+    assert results == [["x = [f(1)]"] * 300] * 12
