@@ -13,7 +13,11 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 Formula = Callable[[str, bool], str]  # From LaTeX, and whether it has a line of its own, to HTML.
 Pictures = dict[str, dict[str, str]]  # A notebook cell's attachments.
-TIMES_OR_POWER = re.compile(r"(?<=[\w)\]])\*\*?(?=[\w(\[-])")
+TIMES_OR_POWER = r"(?<=[\w)\]])\*\*?(?=[\w(\[-])"
+# A dollar sign after a digit, or one whose partner stands before a digit. The plugin has an option for
+# this, but before version 0.8 it also rejects a formula at the start of a text that ends with a digit.
+CURRENCY_SIGN = r"(?<=\d)\$|\$(?=(?:\\.|[^$\\])+\$\d)"
+PLAIN_SIGN = re.compile(f"{TIMES_OR_POWER}|{CURRENCY_SIGN}")
 ENVIRONMENT = re.compile(r"\\begin\{([a-z]+\*?)\}.*?\\end\{\1\}", re.DOTALL)
 EMBEDDED_PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,")  # This is how Colab stores one.
 PUNCTUATION = (".", ",", ":", ";", "?")
@@ -55,15 +59,8 @@ def notebook_cell(text: str, formula: Formula, pictures: Pictures) -> str:
 @cache
 def _parser(formula: Formula, for_notebook: bool = False) -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-    parser.inline.ruler.before("emphasis", "operator", _keep_operator)
-    # With no digit beside a dollar sign, "$5 or $6" is no formula.
-    parser.use(
-        dollarmath_plugin,
-        allow_labels=False,
-        allow_space=for_notebook,
-        allow_digits=False,
-        double_inline=True,
-    )
+    parser.use(dollarmath_plugin, allow_labels=False, allow_space=for_notebook, double_inline=True)
+    parser.inline.ruler.before("math_inline", "plain_sign", _keep_plain_sign)
     if for_notebook:
         parser.enable("strikethrough")
         parser.inline.ruler.before("escape", "environment", _read_environment)
@@ -88,14 +85,14 @@ def _parser(formula: Formula, for_notebook: bool = False) -> MarkdownIt:
     return parser
 
 
-def _keep_operator(state: Any, silent: bool) -> bool:
-    """A rule for the parser: the stars in 2*x*y and x**2 + y**2 are no emphasis."""
-    stars = TIMES_OR_POWER.match(state.src, state.pos)
-    if stars is None:
+def _keep_plain_sign(state: Any, silent: bool) -> bool:
+    """A rule for the parser: 2*x*y and x**2 + y**2 hold no emphasis, and "$5 or $6" holds no formula."""
+    sign = PLAIN_SIGN.match(state.src, state.pos)
+    if sign is None:
         return False
     if not silent:
-        state.pending += stars[0]
-    state.pos = stars.end()
+        state.pending += sign[0]
+    state.pos = sign.end()
     return True
 
 
