@@ -60,7 +60,9 @@ def step_with(printed, suspicious_words):
 
 
 def faulty_step(printed, part):
-    assert part.answer.startswith(step_with(printed, r"all \d+|best accuracy on the test|Report the validation"))
+    assert part.answer.startswith(
+        step_with(printed, r"all \d+|best accuracy on the test|Report the validation")
+    )
 
 
 def faulty_study(printed, part):
