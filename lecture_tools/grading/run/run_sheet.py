@@ -74,6 +74,11 @@ class Runner:
     def outside(self) -> dict[str, Outside]:
         return {} if self.all_inside else outside_cells(self.assignment.solution)
 
+    @functools.cached_property
+    def before_test(self) -> str:
+        """A variable of the student's that is called `check` must not fail a right answer."""
+        return "from lecture_lib import check" if imports_check(self.assignment.sheet) else ""
+
     def run(self, notebook: NotebookNode) -> list[str]:
         """Fill in the outputs of `notebook`, and say which cells had to be stopped."""
         run = SheetRun(self, notebook)
@@ -145,8 +150,6 @@ class SheetRun:
         self.outside = [runner.outside.get(cell.id) for cell in self.cells]
         self.gave_handle: dict[str, bool] = {}
         self.changed_data: dict[str, set[str]] = {}  # by the id of the test
-        # A variable of the student's that is called `check` must not fail a right answer.
-        self.before_test = "from lecture_lib import check" if imports_check(runner.assignment.sheet) else ""
 
     def run(self) -> list[str]:
         stops = self.attempt_until_it_ends() if self.cells else {}
@@ -224,7 +227,7 @@ class SheetRun:
             findings = judge.run_test(outside)
             self.gave_handle = findings.gave_handle
         else:
-            judge.run_inside(f"{self.before_test}\n{SEED_INSIDE}")
+            judge.run_inside(f"{self.runner.before_test}\n{SEED_INSIDE}")
             findings = judge.run_inside(source, is_test=True)
         set_outputs(test, findings.outputs)
         settle_mark(test)
@@ -274,7 +277,7 @@ class SheetRun:
                 shown = new_code_cell(without_secrets(source) if is_test(cell) else source)
                 judge.timeout = self.seconds_for(cell)
                 if is_test(cell):
-                    judge.run_inside(self.before_test)
+                    judge.run_inside(self.runner.before_test)
                 set_outputs(shown, judge.run_inside(shown.source, is_test(cell), is_students(cell)).outputs)
                 if cell.id in waiting and is_test(cell):
                     self.quote_visible_test(cell, shown)
