@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lecture_engine.inputs import batches, mean_row, whole_number
+from lecture_engine.inputs import batches, mean_row, non_negative, whole_number
 
 from .classifier import Classifier
 from .scoring import softmax
@@ -14,10 +14,16 @@ PENALTY = 0.0003  # For pixels. A weaker one scores a little higher, but its tem
 
 
 class LinearClassifier(Classifier):
-    """Scores Wx + b, with `W` (C×D) and `b` (C) found by gradient descent. They act on X as given."""
+    """Scores Wx + b, with `W` (C×D) and `b` (C) found by gradient descent. They act on X as given.
 
-    def __init__(self, seed: int = 0) -> None:
+    The loss is the mean cross-entropy + penalty/2 · ‖W‖², as in lesson 15. Here W acts on the features after
+    they are centered and scaled to a mean squared length of 1, so `penalty` does not depend on their unit.
+    None takes 0.0003 for pixels, and 1 / (N·D) for a table.
+    """
+
+    def __init__(self, seed: int = 0, *, penalty: float | None = None) -> None:
         self.seed = seed
+        self.penalty = penalty
         self._check_options()
 
     def scores(self, X: Any) -> np.ndarray:
@@ -35,7 +41,9 @@ class LinearClassifier(Classifier):
         # Descent runs on (x − mean) / scale, so that one learning rate suits any data.
         (N, D), C = X.shape, len(self.classes)
         mean = mean_row(X)
-        scale, penalty = _scale_and_penalty(X, mean)
+        scale, penalty = _scale_and_default_penalty(X, mean)
+        if self.penalty is not None:
+            penalty = float(self.penalty)
         W, b = np.zeros((C, D)), np.zeros(C)
         W_speed, b_speed = np.zeros_like(W), np.zeros_like(b)
         rng = np.random.default_rng(self.seed)
@@ -47,7 +55,7 @@ class LinearClassifier(Classifier):
             W_gradient = error.T @ centered / (scale * len(chosen))
             W_speed = MOMENTUM * W_speed + W_gradient + penalty * W
             b_speed = MOMENTUM * b_speed + error.mean(axis=0)
-            W -= rate * W_speed
+            W -= rate / max(penalty, 1) * W_speed  # A strong penalty is steep, and needs shorter steps.
             b -= rate / 10 * b_speed
         # Fold the centering and the scaling into W and b, so that they act on X as given.
         self.W = W / scale
@@ -55,9 +63,11 @@ class LinearClassifier(Classifier):
 
     def _check_options(self) -> None:
         whole_number(self.seed, "seed", 0)
+        if self.penalty is not None:
+            non_negative(self.penalty, "penalty")
 
 
-def _scale_and_penalty(X: np.ndarray, mean: np.ndarray) -> tuple[Any, float]:
+def _scale_and_default_penalty(X: np.ndarray, mean: np.ndarray) -> tuple[Any, float]:
     """A scale that gives the centered rows a mean squared length of 1, and the penalty that suits it."""
     N, D = X.shape
     variances = sum(np.square(X[batch] - mean).sum(axis=0) for batch in batches(N, D)) / N

@@ -12,6 +12,7 @@ from . import chain
 from .classifier import Classifier
 from .discrete import DiscreteBayes
 from .gaussian import GaussianBayes
+from .linear import LinearClassifier
 from .neighbors import KNearestNeighbors
 
 
@@ -46,9 +47,13 @@ def full_from(inverse: np.ndarray) -> chain.Full:
 
 
 def restore(model: Any, state: dict[str, Any]) -> None:
-    """Give a model its saved attributes. Those of the first release get today's names and forms."""
+    """Give a model its saved attributes. Those of earlier releases get today's names and forms."""
     kept = vars(model)
     kept.update(state)
+    if isinstance(model, LinearClassifier) and "penalty" not in kept:
+        model.penalty = None
+        if model._trained_with is not None:
+            model._trained_with = model._trained_with | {"penalty": None}
     if "_given_priors" in kept:
         given = kept.pop("_given_priors")
         if "priors" in kept:

@@ -6,7 +6,7 @@ import scipy.special
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import datasets
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import cross_val_score
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.neighbors import NearestCentroid
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -68,6 +68,52 @@ def test_descent_finds_the_optimum_that_scikit_learn_finds(n, tolerance):
     model = LinearClassifier().train(X, y)
     assert_allclose(softmax(model.scores(X)), peer.predict_proba(X), atol=tolerance)
     assert_allclose(model.scores(X), X @ model.W.T + model.b)
+
+
+@pytest.mark.parametrize("penalty", [0.001, 0.05, 1, 30, 1e6])
+def test_a_penalty_on_a_table_is_that_of_standardized_logistic_regression(penalty):
+    X, y = raw_table("wine")
+    N, D = X.shape
+    peer = standardized_regression().set_params(logisticregression__C=1 / (N * D * penalty)).fit(X, y)
+    model = LinearClassifier(penalty=penalty).train(X, y)
+    assert_allclose(model.predict_proba(X), peer.predict_proba(X), atol=1e-4)
+
+
+def noisy_pixels():
+    return np.random.default_rng(0).integers(256, size=(60, 256)), np.arange(60) % 3
+
+
+@pytest.mark.parametrize("penalty", [0.001, 0.1])
+def test_a_penalty_on_pixels_is_that_of_logistic_regression(penalty):
+    X, y = noisy_pixels()
+    scaled = (X - X.mean(axis=0)) / np.sqrt(X.var(axis=0).sum())
+    peer = LogisticRegression(C=1 / (len(X) * penalty), tol=1e-10, max_iter=2000).fit(scaled, y)
+    model = LinearClassifier(penalty=penalty).train(X, y)
+    assert_allclose(model.predict_proba(X), peer.predict_proba(scaled), atol=1e-4)
+
+
+@pytest.mark.parametrize("data, penalty", [(noisy_pixels(), 0.0003), (toy.blobs(60), 1 / (60 * 2))])
+def test_the_default_penalty_is_the_documented_one(data, penalty):
+    assert_array_equal(LinearClassifier().train(*data).W, LinearClassifier(penalty=penalty).train(*data).W)
+
+
+def test_a_penalty_of_zero_is_not_the_default():
+    X, y = toy.blobs(60, noise=0.2)
+    free, default = LinearClassifier(penalty=0).train(X, y), LinearClassifier().train(X, y)
+    assert np.linalg.norm(free.W) > 1.5 * np.linalg.norm(default.W)
+
+
+def test_scikit_learn_can_tune_the_penalty():
+    search = GridSearchCV(LinearClassifier(), {"penalty": [100, 0.001]}, cv=2).fit(*raw_table("wine"))
+    assert search.best_params_ == {"penalty": 0.001}
+
+
+@pytest.mark.parametrize("penalty", [-1, np.nan, np.inf, "l2", [0.1, 1]])
+def test_a_bad_penalty_is_refused(penalty):
+    with pytest.raises(ValueError, match="penalty must be a finite number, 0 or more"):
+        LinearClassifier(penalty=penalty)
+    with pytest.raises(ValueError, match="penalty must be a finite number, 0 or more"):
+        LinearClassifier().set_params(penalty=penalty).train(*toy.blobs(60))
 
 
 @pytest.mark.parametrize("scale, offset", [(1e-30, 0), (1e30, 0), (1, 1e9)])

@@ -7,7 +7,9 @@ from pathlib import Path
 
 import joblib
 import pytest
+from numpy.testing import assert_array_equal
 
+from lecture_lib import LinearClassifier
 from tests.helpers import released
 from tests.lecture_lib import every_model
 
@@ -19,6 +21,20 @@ def assert_all_load(folder, saved):
         memory_mapped = joblib.load(folder / f"{stem}.joblib", mmap_mode="r")
         for model in from_pickle, memory_mapped:
             every_model.assert_same_answers(model, X, expected, name)
+
+
+def assert_linear_model_trains_again(folder, saved):
+    """Earlier releases had no `penalty`. Their models get the default, and it can be changed."""
+    (stem,) = (stem for stem, (name, _, _) in saved.items() if name == "linear, after")
+    model = pickle.loads((folder / f"{stem}.pickle").read_bytes())
+    X, y = every_model.FRAME[:60], every_model.y
+    assert model.get_params() == {"seed": 1, "penalty": None}
+    with pytest.raises(ValueError, match="penalty is 0.1, but was None in training"):
+        model.set_params(penalty=0.1).predict(X)
+    model.set_params(penalty=None)
+    expected = LinearClassifier(seed=1).train(X, y).W
+    assert_array_equal(model.clone().train(X, y).W, expected)
+    assert_array_equal(model.train(X, y).W, expected)
 
 
 def test_todays_models(tmp_path):
@@ -42,3 +58,4 @@ def test_the_models_of_each_release(tmp_path, commit):
     library, saved = pickle.loads((tmp_path / "answers").read_bytes())
     assert Path(library).resolve().is_relative_to(release.resolve())
     assert_all_load(tmp_path, saved)
+    assert_linear_model_trains_again(tmp_path, saved)
