@@ -31,6 +31,9 @@ CLAIMS = {
     "a tie goes to the smallest label": lambda vote: vote([2, 0, 1]) == 0 and vote([7, 3, 7, 3]) == 3,
     "Memorizing works well": lambda final, everything: (final == everything.y_test).sum() == 1617,
     "For 2,000 training images of 784 pixels": lambda X_train: X_train.shape == (2_000, 784),
+    "More than half of this distance comes from one pixel": lambda difference: (
+        difference.max() == 90 > difference.sum() / 2
+    ),
 }
 
 UNCOMPARED = {"cell-36"}  # Cells that show a timing.

@@ -15,7 +15,7 @@ CLAIMS = {
     "The three functions give the same table": lambda tables: all(
         np.allclose(table, tables[0]) for table in tables
     ),
-    "a rounding error, which can be positive or negative": lambda to_itself: (
+    "What remains can be positive or negative": lambda to_itself: (
         -1e-9 < to_itself.min() < 0 < to_itself.max() < 1e-9
     ),
     "From cat to coat it is 1, and from coat to boot it is 2": lambda edit_distance: (

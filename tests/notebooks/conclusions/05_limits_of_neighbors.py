@@ -1,7 +1,7 @@
 import numpy as np
 
 CLAIMS = {
-    "L2 gives both the same distance": lambda cats, from_face, target: all(
+    "To L2, these three changes are equally large": lambda cats, from_face, target: all(
         abs(from_face(cats[name]) / target - 1) < 0.005 for name in ("tinted", "covered")
     ),
     "the patch hides much of the face": lambda cats: (cats["covered"] == 128).all(axis=2).mean() > 0.2,
@@ -16,7 +16,7 @@ CLAIMS = {
     "Each step to the right roughly triples the data": lambda sizes: np.allclose(
         sizes[1:] / sizes[:-1], 3, atol=0.25
     ),
-    "The first steps gain a lot, and the last one hardly anything": lambda learning: (
+    "More data helps, but the gains shrink": lambda learning: (
         min(np.diff(learning)[:2]) > 0.08 and 0 < np.diff(learning)[-1] < 0.02
     ),
 }

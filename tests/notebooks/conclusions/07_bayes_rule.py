@@ -32,11 +32,9 @@ CLAIMS = {
         np.allclose(joints(np.array([2])), [0.04, 0.10], atol=0.005)
         and np.allclose(posteriors(joints(np.array([2]))), [0.29, 0.71], atol=0.005)
     ),
-    "they cost less in total": lambda joints, x, loss, cautious: (
-        np.choose(cautious, (joints(x) @ loss).T).sum()
-        < np.choose(joints(x).argmax(axis=1), (joints(x) @ loss).T).sum()
+    "the cautious rule costs less in total": lambda costs, joints, x, loss: (
+        costs["cautious"][2] < costs["largest posterior"][2]
+        and np.isclose(costs["cautious"][2], (joints(x) @ loss).min(axis=1).sum() * (x[1] - x[0]))
     ),
-    "most of them are of the cheap kind": lambda joints, x, cautious: (
-        joints(x)[cautious == 1, 0].sum() > joints(x)[cautious == 0, 1].sum()
-    ),
+    "most of them are of the cheap kind": lambda costs: costs["cautious"][0] > costs["cautious"][1],
 }

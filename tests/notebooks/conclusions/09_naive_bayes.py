@@ -1,13 +1,15 @@
 import numpy as np
 
 CLAIMS = {
-    "Within a class they are independent": lambda pooled, within: pooled > 0.7 and abs(within) < 0.15,
-    "the covariance is still zero": lambda curved: curved < 1e-9,
-    "hundreds of powers of ten apart, and some are exactly zero": lambda products, densities: (
+    "The 0.1 that we measure within a class is due to chance": lambda pooled, within: (
+        pooled > 0.7 and abs(within) < 0.15
+    ),
+    "so the covariance is zero": lambda curved: curved < 1e-9,
+    "The products are hundreds of powers of ten apart": lambda products, densities: (
         densities.min() > 0 and products.min() == 0 and np.ptp(np.log10(products[products > 0])) > 200
     ),
     "same as the library": lambda log_joint, naive, X_test: np.allclose(log_joint, naive.log_joint(X_test)),
-    "One pixel then makes that class impossible": lambda vetoes: vetoes[0] > 0 and vetoes[1] == 0,
+    "That one pixel can then make the class impossible": lambda vetoes: vetoes[0] > 0 and vetoes[1] == 0,
     "One bit per pixel does about as well": lambda smoothed, log_joint, y_test: (
         abs(np.mean(smoothed.argmax(1) == y_test) - np.mean(log_joint.argmax(1) == y_test)) < 0.025
     ),
@@ -27,4 +29,5 @@ CLAIMS = {
     "Only about two times in three": lambda sure, right: 0.62 < right[sure].mean() < 0.72,
     "Their logarithms add up to about −921": lambda: 0.1**400 == 0 and round(400 * np.log(0.1)) == -921,
     "even falls a little at the end": lambda real: 0 < real["full"][-2] - real["full"][-1] < 0.03,
+    "Some products are exactly zero": lambda products, densities: densities.min() > 0 == products.min(),
 }

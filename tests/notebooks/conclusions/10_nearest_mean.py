@@ -5,6 +5,10 @@ def gaps(errors):
     return {world: ours - best for world, (ours, best) in errors.items()}
 
 
+def variance_ratio(X, y):
+    return X[y == 0].var(axis=0).sum() / X[y == 1].var(axis=0).sum()
+
+
 CLAIMS = {
     "This is lesson 09's classifier": lambda naive_bayes_rule, probes, priors, means, variances, naive: (
         np.array_equal(naive_bayes_rule(probes, priors, means, variances), naive.predict(probes))
@@ -13,7 +17,11 @@ CLAIMS = {
         (probes @ W.T + b).argmax(axis=1), shared.predict(probes)
     ),
     "we need not even know": lambda agreement: all(share == [1] for share in agreement.values()),
-    "The first border is a hyperbola": lambda variances: np.prod(1 / variances[0] - 1 / variances[1]) < 0,
+    "so $a_1$ is negative": lambda variances: 1 / variances[0, 0] - 1 / variances[1, 0] < 0,
+    "so $a_2$ is positive": lambda variances: 1 / variances[0, 1] - 1 / variances[1, 1] > 0,
+    "its covariance differs from that of the other class": lambda draw_from: (
+        variance_ratio(*draw_from("a class with two modes", 100, seed=0)) > 5
+    ),
     "In the first row the two errors match": lambda errors: abs(gaps(errors)["all conditions hold"]) < 0.002,
     "In every other row the nearest mean makes more errors than necessary": lambda errors: (
         min(list(gaps(errors).values())[1:]) > 0.05
