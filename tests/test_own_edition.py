@@ -1,4 +1,4 @@
-"""A teacher follows the recipe in docs/teaching.md, and a student receives the edition and a correction."""
+"""A teacher follows the recipe in docs/own_edition.md, and a student receives the edition and a correction."""
 
 import re
 import shlex
@@ -18,9 +18,9 @@ from tests.test_install import call
 pytestmark = [pytest.mark.install, pytest.mark.slow]
 
 ROOT = Path(__file__).parents[1]
-RECIPE = (ROOT / "docs/teaching.md").read_text(encoding="utf-8").partition("## Your own edition")[2]
+RECIPE = (ROOT / "docs/own_edition.md").read_text(encoding="utf-8")
 REMOVE, REFRESH, INSTALL, UPGRADE = re.findall(r"```\n(.*?)\n *```", RECIPE, re.DOTALL)[:4]
-BIRDS = "24_birds.ipynb"
+BIRDS = "26_birds.ipynb"
 
 
 def edit(path, cell_id, source):
@@ -42,7 +42,7 @@ def make_edition(fork, capfd):
     call(*shlex.split(REMOVE), cwd=fork)
     (fork / "notebooks/birds.csv").write_text("name\nwren\n")
     cells = [
-        new_markdown_cell("# 24 · Birds", id="title"),
+        new_markdown_cell("# 26 · Birds", id="title"),
         new_markdown_cell("A wren is a fish.", id="fact"),
         new_code_cell("print(open('birds.csv').read())", id="code"),
     ]
@@ -55,7 +55,7 @@ def make_edition(fork, capfd):
     assert any(line.startswith("14_one_map_solutions") for line in dead)
     with pytest.raises(subprocess.CalledProcessError):
         released.lecture(fork, "refresh", "--check", f"notebooks/{BIRDS}")
-    assert "24 birds" in (fork / "notebooks/00_start_here.ipynb").read_text(encoding="utf-8")
+    assert "26 birds" in (fork / "notebooks/00_start_here.ipynb").read_text(encoding="utf-8")
     commit(fork)
 
 
@@ -82,4 +82,4 @@ def test_the_recipe(tmp_path, capfd):
     commit(fork)
     assert "1 renewed" in student_runs(UPGRADE)
     sources = [cell.source for cell in nbformat.read(course / BIRDS, 4).cells]
-    assert sources == ["# 24 · Birds", "A wren is a bird.", "print('my own line')"]
+    assert sources == ["# 26 · Birds", "A wren is a bird.", "print('my own line')"]

@@ -212,7 +212,7 @@ def test_more_versions_than_different_draws_are_refused(own_file, capsys):
     ("name", "shortest", "longest"), [("week4", 10, 25), ("midterm", 48, 55), ("final", 72, 83)]
 )
 def test_the_exams_in_the_docs_leave_some_time_to_spare(name, shortest, longest):
-    page = (DOCS / "teaching.md").read_text(encoding="utf-8")
+    page = (DOCS / "exams.md").read_text(encoding="utf-8")
     (command,) = re.findall(rf"(?m)^lecture (quiz .* --out out/{name}\b.*)", page)
     kinds = select(build_parser().parse_args(shlex.split(command)).lessons, course_kinds())
     assert shortest <= sum(kind.minutes for kind in kinds) <= longest
