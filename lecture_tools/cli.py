@@ -54,7 +54,11 @@ def build_parser() -> argparse.ArgumentParser:
     start.add_argument(
         "--fresh", metavar="NN", help="renew lesson NN and its sheet, or one file; keeps backups"
     )
-    start.add_argument("--no-open", action="store_true", help="copy only; do not start JupyterLab")
+    opening = start.add_mutually_exclusive_group()
+    opening.add_argument("--no-open", action="store_true", help="copy only; do not start JupyterLab")
+    opening.add_argument(
+        "--hub", dest="for_hub", action="store_true", help="for a JupyterHub: start a student's server"
+    )
 
     command("fetch", "download the weights that lesson 23 needs (88 MB)")
 
@@ -151,6 +155,12 @@ def build_parser() -> argparse.ArgumentParser:
     site = command("site", "write the course as a static site, with slides")
     site.add_argument("--out", required=True, type=path, metavar="FOLDER", help="where the site goes")
     site.add_argument("--solutions", action="store_true", help="include the solutions")
+    site.add_argument(
+        "--url", metavar="URL", help="where the site will stand; adds notebooks that install the course"
+    )
+    site.add_argument(
+        "--github", metavar="OWNER/REPO", help="the repository that publishes it; adds links to Colab"
+    )
     return parser
 
 

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..notebook.online_marks import added_cell_id, with_course_links
 from ..notebook.saved_notebook import is_text, parse_saved
 
 MOST_CELLS = 1000
@@ -38,7 +39,9 @@ def digest(value: object) -> str:
 
 
 def read_cells(content: bytes) -> list[Cell]:
+    """The cells without what publishing has added to them, which is no student's work."""
     cells = [read_cell(cell) for cell in parse_saved(content)["cells"]]
+    cells = [cell for cell in cells if cell.id != added_cell_id(cell.source)]
     if len(cells) > MOST_CELLS or sum(len(cell.source) for cell in cells if cell.is_code) > MOST_CHARACTERS:
         raise ValueError(f"it has more than {MOST_CELLS} cells or {MOST_CHARACTERS} characters of code")
     return cells
@@ -52,7 +55,7 @@ def read_cell(cell: dict[str, Any]) -> Cell:
         attachments[text(name)] = pictures(table(bundle))
     return Cell(
         is_code=cell.get("cell_type") == "code",
-        source=PACKED_CHECKS.sub("", source),
+        source=with_course_links(PACKED_CHECKS.sub("", source)),
         grade_id=str(table(metadata.get("nbgrader")).get("grade_id", "")),
         id=str(cell.get("id") or metadata.get("id", "")),  # Colab moves it into the metadata
         attachments=attachments,

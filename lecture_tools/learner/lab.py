@@ -13,6 +13,7 @@ from urllib.parse import quote
 from jupyter_core.paths import jupyter_runtime_dir, secure_write
 
 from ..notebook import files
+from . import hub
 from .course_copy import STATE
 from .find_server import Server
 
@@ -23,10 +24,19 @@ STEPS = {
     ("down", "forward"): ["Space", "ArrowRight", "ArrowDown", "PageDown"],
     ("up", "back"): ["Shift Space", "ArrowLeft", "ArrowUp", "PageUp"],
 }
+# Wherever a click may leave the keyboard's focus, except in something that takes text.
+NOT_TYPING = ".jp-Deck .jp-Notebook.jp-mod-commandMode:not(.jp-mod-readWrite)"
+FOCUS_PLACES = [
+    f"{NOT_TYPING} :focus",
+    NOT_TYPING,
+    "body[data-jp-deck-mode='presenting']:not(:focus-within)",
+    ".jp-Deck-Remote button",
+    ".jp-Deck-DesignTools button",
+]
 SHORTCUTS = [
     {
         "keys": [key],
-        "selector": ".jp-Deck .jp-Notebook.jp-mod-commandMode:not(.jp-mod-readWrite) :focus",
+        "selector": place,
         "command": "apputils:run-all-enabled",
         "args": {
             "commands": ["deck:go", "notebook:deselect-all"],  # the second moves the focus along
@@ -35,18 +45,22 @@ SHORTCUTS = [
     }
     for (direction, alternate), keys in STEPS.items()
     for key in keys
+    for place in FOCUS_PLACES
 ] + [{"keys": ["Shift Escape"], "selector": "[data-jp-deck-mode='presenting']", "command": "deck:stop"}]
 
 # Defaults only: what a user has chosen in JupyterLab's settings still wins.
 SETTINGS = {
     "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
     "@jupyterlab/docmanager-extension:plugin": {"defaultViewers": {"markdown": "Markdown Preview"}},
-    "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},  # a deck needs every cell drawn
+    "@jupyterlab/notebook-extension:tracker": {
+        "windowingMode": "none",  # a deck needs every cell drawn
+        "recordTiming": True,  # `lecture status` needs to know which verdict is the latest
+    },
     "@jupyterlab/shortcuts-extension:shortcuts": {"shortcuts": SHORTCUTS},
 }
 
 
-def open_jupyterlab(folder: Path, dataset: str) -> None:
+def open_jupyterlab(folder: Path, dataset: str, for_hub: bool) -> None:
     from ipykernel.kernelspec import write_kernel_spec
     from jupyterlab.labapp import LabApp
 
@@ -62,22 +76,27 @@ def open_jupyterlab(folder: Path, dataset: str) -> None:
             os.environ[variable] = os.pathsep.join(filter(None, [ours, os.environ.get(variable)]))
         os.environ["LECTURE_DATASET"] = dataset
         os.environ.pop("MPLBACKEND", None)  # it would send the figures out of the notebook
-        print("Opening JupyterLab. Leave this window open while you work; press Ctrl-C twice to stop.")
-        LabApp.launch_instance(
-            [
-                f"--ServerApp.root_dir={folder}",
-                f"--LabApp.default_url=/lab/tree/{quote(left_off(folder))}",
-                f"--LabApp.workspaces_dir={folder / STATE / 'workspaces'}",  # each copy has its own tabs
-                "--ServerApp.contents_manager_class=lecture_tools.learner.save_sliders.CourseContents",
-                "--custom-css",
-                f"--ServerApp.tornado_settings=static_custom_path={STYLE}",
-                # Each of these three would otherwise call a server on the internet.
-                "--LabApp.news_url=None",
-                "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-                "--LabApp.extension_manager=readonly",
-                "--allow-root",  # in a container there is often no other user
-            ]
-        )
+        first_page = f"/lab/tree/{quote(left_off(folder))}"
+        if for_hub:
+            hub.serve([*server_options(folder), f"--ServerApp.default_url={first_page}"])
+        else:
+            print("Opening JupyterLab. Leave this window open while you work; press Ctrl-C twice to stop.")
+            LabApp.launch_instance([*server_options(folder), f"--LabApp.default_url={first_page}"])
+
+
+def server_options(folder: Path) -> list[str]:
+    return [
+        f"--ServerApp.root_dir={folder}",
+        f"--LabApp.workspaces_dir={folder / STATE / 'workspaces'}",  # each copy has its own tabs
+        "--ServerApp.contents_manager_class=lecture_tools.learner.save_sliders.CourseContents",
+        "--LabApp.custom_css=True",
+        f"--ServerApp.tornado_settings=static_custom_path={STYLE}",
+        # Each of these three would otherwise call a server on the internet.
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+        "--ServerApp.allow_root=True",  # in a container there is often no other user
+    ]
 
 
 def left_off(folder: Path) -> str:

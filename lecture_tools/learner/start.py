@@ -1,17 +1,26 @@
 """`lecture start`: give the learner a copy of the course, keep it up to date, and open it."""
 
+import contextlib
 import os
 from pathlib import Path, PureWindowsPath
 
 from ..dataset_option import checked_dataset
 from ..notebook import files
-from . import lab
+from . import hub, lab
 from .course_copy import Copy, intended_copy
 from .find_server import Server, server_or_lock
 from .update_copy import damage, recover, update_copy
 
 
-def start(folder: Path, dataset: str | None, solutions: bool, fresh: str | None, no_open: bool) -> None:
+def start(
+    folder: Path, dataset: str | None, solutions: bool, fresh: str | None, no_open: bool, for_hub: bool
+) -> None:
+    if for_hub:
+        hub.prepare()
+    elif (
+        hub.is_on_a_hub()
+    ):  # This is a terminal in the student's server. No browser could reach a second one.
+        no_open = True
     course = files.course_folder()
     if folder.is_file():
         raise ValueError(f"{folder} is a file; name a folder for your copy of the course")
@@ -26,6 +35,8 @@ def start(folder: Path, dataset: str | None, solutions: bool, fresh: str | None,
     if not any(folder.glob("*")):  # In a folder with other work in it, this would hide that work from git.
         files.write_file(folder / ".gitignore", b"*\n")
     with server_or_lock(folder) as server:
+        if server and for_hub:
+            raise OSError(f"a server is still running on {folder}, as process {server['pid']}; stop it first")
         if server:
             wants_other_data = dataset is not None and not no_open and source != lab.served_dataset(folder)
             refuse_while_open(server, folder, bool(asked), wants_other_data)
@@ -34,7 +45,8 @@ def start(folder: Path, dataset: str | None, solutions: bool, fresh: str | None,
         copy = Copy(folder)
         for name in asked:
             set_aside(copy, name)
-        update_copy(copy, wanted, is_open=server is not None)
+        with hub.reporting_into(folder) if for_hub else contextlib.nullcontext():
+            update_copy(copy, wanted, is_open=server is not None)
 
         if no_open:
             if dataset is not None:
@@ -42,7 +54,7 @@ def start(folder: Path, dataset: str | None, solutions: bool, fresh: str | None,
         elif server:
             lab.rejoin(server, folder)
         else:
-            lab.open_jupyterlab(folder, source)
+            lab.open_jupyterlab(folder, source, for_hub)
 
 
 def course_files() -> list[str]:
@@ -59,6 +71,10 @@ def is_for_everyone(name: str, folder: Path) -> bool:
 
 
 def refuse_while_open(server: Server, folder: Path, wants_fresh: bool, wants_other_data: bool) -> None:
+    if wants_fresh and hub.is_on_a_hub():
+        raise ValueError(
+            f"a tab may hold work that is not saved yet, so --fresh has changed nothing. {hub.FRESH_ADVICE}"
+        )
     if wants_fresh:
         reason = ", and a tab may hold work that is not saved yet, so --fresh has changed nothing"
     elif wants_other_data:

@@ -1,6 +1,7 @@
 """Finding, reading and writing the course's files, and guarding an --out folder."""
 
 import contextlib
+import copy
 import errno
 import json
 import warnings
@@ -49,10 +50,16 @@ def companions() -> list[Path]:
     found = []
     for file in sorted(course_folder().rglob("*")):
         path = file.relative_to(course_folder())
-        is_litter = any(part.startswith(".") or part in {*LITTER, "__pycache__"} for part in path.parts)
-        if file.is_file() and file.suffix != ".ipynb" and path.parts[0] not in CODE_FOLDERS and not is_litter:
+        if file.suffix == ".ipynb" or path.parts[0] in CODE_FOLDERS or is_litter(path):
+            continue
+        if file.is_file():
             found.append(path)
     return found
+
+
+def is_litter(path: Path) -> bool:
+    """Whether a relative path is hidden, or was left by looking at a folder or by running its code."""
+    return any(part.startswith(".") or part in {*LITTER, "__pycache__"} for part in path.parts)
 
 
 def read_notebook(path: Path) -> "NotebookNode":
@@ -67,6 +74,14 @@ def read_notebook(path: Path) -> "NotebookNode":
     except (ValueError, TypeError, AttributeError, AssertionError, nbformat.ValidationError) as error:
         cause = str(error).partition("\n")[0] or "its format's version cannot be read"
         raise ValueError(f"{path} is not a valid notebook: {cause}") from error
+    return notebook
+
+
+def without_outputs(notebook: "NotebookNode") -> "NotebookNode":
+    notebook = copy.deepcopy(notebook)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.update(outputs=[], execution_count=None)
     return notebook
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..notebook import files
+from .addresses import Addresses, checked_addresses
 from .web_templates import WEB
 
 if TYPE_CHECKING:
@@ -31,7 +32,8 @@ BORROWED = [
 ]
 
 
-def site(out: Path, solutions: bool) -> None:
+def site(out: Path, solutions: bool, url: str | None, github: str | None) -> None:
+    addresses = checked_addresses(url, github)
     if not all(map(find_spec, EXTRA)):
         raise ValueError(
             "this needs the `site` extra; in the course's folder, run "
@@ -39,20 +41,22 @@ def site(out: Path, solutions: bool) -> None:
         )
     files.claim_output(out, "site", [])
     with tempfile.TemporaryDirectory() as scratch:
-        publish(build(Path(scratch), solutions), out)
+        publish(build(Path(scratch), solutions, addresses), out)
     print(f"The site is ready: open {out / 'index.html'}")
+    if addresses:
+        print(f"Its notebooks work once all of this folder is served at {addresses.site}")
 
 
-def build(scratch: Path, solutions: bool) -> Path:
+def build(scratch: Path, solutions: bool, addresses: Addresses | None) -> Path:
     # They need the extra, and are slow to import.
-    from . import pages, plain_notebook, practice_page, search_index, slider_frames
+    from . import online_notebooks, pages, plain_notebook, practice_page, search_index, slider_frames
 
     source, built = scratch / "source", scratch / "html"
     lessons = {path: files.read_notebook(path) for path in files.lessons()}
     slider_frames.render(lessons, built)
     lessons = {path: plain_notebook.completed(lesson, path.stem) for path, lesson in lessons.items()}
     print("Building the pages and the slides")
-    pages.write_sources(source, lessons, solutions)
+    pages.write_sources(source, lessons, solutions, addresses)
     # Sphinx names a dead link on stderr, and goes on. Make mode keeps its working files out of the site.
     sphinx = [sys.executable, "-m", "sphinx", "-M", "html", "source", ".", "-q", "-c", str(WEB)]
     if subprocess.run(sphinx, cwd=scratch, stdout=subprocess.DEVNULL).returncode:
@@ -60,7 +64,10 @@ def build(scratch: Path, solutions: bool) -> Path:
     search_index.write_index(built)
     write_decks(lessons, built)
     print("Drawing the problems")
-    practice_page.write_problems(practice_page.kinds_of(lessons), built)
+    kinds = practice_page.kinds_of(lessons)
+    practice_page.write_problems(kinds, built)
+    if addresses:
+        online_notebooks.write_online_edition(built, addresses, solutions, has_practice=bool(kinds))
     return built
 
 

@@ -14,6 +14,7 @@ from lecture_engine import resources
 from ..notebook import files
 from ..notebook.make_sheet import without_secrets
 from . import cells, plain_notebook, practice_page
+from .addresses import Addresses
 from .web_templates import WEB, render
 
 DOCS = ["glossary.md", "classifiers.md"]
@@ -22,7 +23,9 @@ TERM = re.compile(r"(?m)(?<=^\| )\*\*(.+?)\*\*")  # in the first column of the g
 FORMULA = re.compile(r"(?m)^\$\$([^$]+)\$\$$")
 
 
-def write_sources(source: Path, lessons: dict[Path, NotebookNode], solutions: bool) -> None:
+def write_sources(
+    source: Path, lessons: dict[Path, NotebookNode], solutions: bool, addresses: Addresses | None
+) -> None:
     """Write all that Sphinx reads into the folder `source`."""
 
     def write(name: str, text: str) -> None:
@@ -34,22 +37,34 @@ def write_sources(source: Path, lessons: dict[Path, NotebookNode], solutions: bo
         write(f"{folder}/index.md", render("contents.md", folder=folder))
         for path in files.course_notebooks(folder):
             sheet = plain_notebook.completed(files.read_notebook(path), path.stem)
+            if addresses:
+                sheet.cells.insert(1, row_of_links(addresses.links_to_run(f"{folder}/{path.name}")))
             files.write_notebook(page(sheet, solutions), source / folder / path.name)
 
     kinds = practice_page.kinds_of(lessons)
     lessons_with_problems = {kind.lesson for kind in kinds}
     if kinds:
-        write("practice.md", practice_page.markdown(lessons, kinds))
+        links = []
+        if addresses and (files.course_folder() / files.PRACTICE).exists():
+            links = addresses.links_to_run(files.PRACTICE)
+        write("practice.md", practice_page.markdown(lessons, kinds, links))
 
     rows = []
     for path, lesson in lessons.items():
         has_problems = path.name.partition("_")[0] in lessons_with_problems
         links = companion_links(path.stem, folders, has_problems)
+        if addresses:
+            links = addresses.links_to_run(path.name) + links
         rows.append(front_page_row(lesson, path.stem, links))
         files.write_notebook(page(with_links(lesson, path.stem, links), solutions), source / path.name)
 
     front = render(
-        "index.md", course=files.course_title(), lessons=rows, folders=folders, practice=bool(kinds)
+        "index.md",
+        course=files.course_title(),
+        lessons=rows,
+        folders=folders,
+        practice=bool(kinds),
+        addresses=addresses,
     )
     write("index.md", front)
     write("library.rst", (WEB / "library.rst").read_text(encoding="utf-8"))
@@ -93,8 +108,12 @@ def with_links(lesson: NotebookNode, name: str, links: list[str]) -> NotebookNod
     for cell in lesson.cells:
         if cell.cell_type == "markdown":
             cell.source = practice_page.link_to_own_problems(cell.source, name)
-    lesson.cells.insert(1, new_markdown_cell(f'<p class="companions">{" ".join(links)}</p>'))
+    lesson.cells.insert(1, row_of_links(links))
     return lesson
+
+
+def row_of_links(links: list[str]) -> NotebookNode:
+    return new_markdown_cell(f'<p class="companions">{" ".join(links)}</p>')
 
 
 def anchor_term(term: re.Match[str]) -> str:

@@ -38,7 +38,7 @@ def link_to_own_problems(text: str, lesson_name: str) -> str:
     return re.sub(link, rf'<a href="{address(lesson_name)}">\1</a>', text)
 
 
-def markdown(lessons: dict[Path, NotebookNode], kinds: list[Kind]) -> str:
+def markdown(lessons: dict[Path, NotebookNode], kinds: list[Kind], links: list[str]) -> str:
     numbers = {kind.lesson for kind in kinds}
     titles = {path.name[:2]: cells.title(lessons[path]) for path in lessons if path.name[:2] in numbers}
     rules = {
@@ -47,7 +47,9 @@ def markdown(lessons: dict[Path, NotebookNode], kinds: list[Kind]) -> str:
         "words": session.WORDS,
         "returnsAfter": session.RETURNS_AFTER,
     }
-    return render("practice.md", titles=titles, rounding_rule=ROUNDING_RULE, rules=json.dumps(rules))
+    return render(
+        "practice.md", titles=titles, links=links, rounding_rule=ROUNDING_RULE, rules=json.dumps(rules)
+    )
 
 
 def write_problems(kinds: list[Kind], site: Path) -> None:
