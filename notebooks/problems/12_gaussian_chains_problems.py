@@ -138,7 +138,7 @@ def where_the_zeros_are(rng: Generator) -> Problem:
             The band is in the precision Λ. An entry of Λ is 0 when its row and column differ by more than
             the order, {m}. In {answer}, they differ by {far}.""",
         mistakes={
-            "The covariance has no band. Distant features are correlated by way of those between them.": (
+            "In the covariance, distant features are usually correlated by way of those between them.": (
                 in_covariance
             ),
             "This entry is on the last diagonal of the band. One feature is in the other's context.": at_edge,

@@ -11,6 +11,12 @@ def neighbors_agree(samples, axis):
     return np.corrcoef(np.delete(residuals, 0, axis).ravel(), np.delete(residuals, -1, axis).ravel())[0, 1]
 
 
+def zeros_between_groups(banded):
+    split = banded.copy()
+    split[2, 3] = split[3, 2] = 0
+    return np.allclose(np.linalg.inv(split)[:3, 3:], 0)
+
+
 CLAIMS = {
     "we get slightly different estimates": lambda slope, error: (
         abs(slope - 0.8) < 0.1 and abs(error.var() - 0.36) < 0.05
@@ -30,8 +36,10 @@ CLAIMS = {
     "the chain's covariance equals the measured": lambda chain, band, S: np.allclose(
         chain.covariance(0)[band], S[band]
     ),
-    "A banded covariance has a dense precision": lambda banded: (np.abs(np.linalg.inv(banded)) > 0.1).all(),
-    "one of these is negative": lambda eigenvalues: eigenvalues[0] < -0.29 and eigenvalues[1] > 0,
+    "a covariance with a band can be valid": lambda banded: np.linalg.eigvalsh(banded).min() > 0.01,
+    "this model's precision is dense": lambda banded: (np.abs(np.linalg.inv(banded)) > 0.1).all(),
+    "both matrices have zeros between the groups": zeros_between_groups,
+    "One eigenvalue is negative": lambda eigenvalues: eigenvalues[0] < -0.29 and eigenvalues[1] > 0,
     "tying raises the accuracy by about ten points": lambda tying, sizes: (
         0.08 < gain(tying, sizes, 10) < 0.13
     ),
@@ -45,7 +53,7 @@ CLAIMS = {
     ),
     "the likelihood falls again": lambda voices: voices["order 40"][0] < voices["order 10"][0] - 20,
     "each pixel varies independently": lambda imagine: abs(neighbors_agree(imagine(0, 100), 2)) < 0.1,
-    "which gives horizontal streaks": lambda imagine: (
+    "a pixel follows its left neighbor": lambda imagine: (
         neighbors_agree(imagine(1, 100), 2) > 0.7 > 0.2 > neighbors_agree(imagine(1, 100), 1)
     ),
     "light or dark as a whole": lambda imagine: neighbors_agree(imagine(28, 100), 1) > 0.7,

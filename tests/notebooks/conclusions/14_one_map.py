@@ -5,6 +5,12 @@ def ranking(scores):
     return [name.split(",")[0] for name in scores]
 
 
+def gap(scores, first, second):
+    """The difference in accuracy between two places of the ranking."""
+    ranked = list(scores.values())
+    return ranked[first] - ranked[second]
+
+
 CLAIMS = {
     "the centers become 1 and 10": lambda k_means: np.allclose(
         [k_means(np.array([[0], [2], [9], [11]]), 2, rounds).ravel() for rounds in (1, 2, 3)],
@@ -25,14 +31,25 @@ CLAIMS = {
     "eight times the data does worse": lambda with_few, by_ridge: np.less(
         list(by_ridge.values()), with_few
     ).all(),
-    "The first three are well within a standard error": lambda scores: (
-        np.ptp(list(scores.values())[:3]) < 0.005
+    "The trained linear classifier wins, by about two points": lambda scores: (
+        ranking(scores)[0] == "trained linear" and 0.015 < gap(scores, 0, 1) < 0.025
     ),
-    "The prototypes come next, a few points behind": lambda scores: (
-        ranking(scores)[3] == "prototypes" and np.ptp(list(scores.values())[:4]) < 0.04
+    "a little more than two standard errors of one accuracy": lambda scores, y_test: (
+        2 < gap(scores, 0, 1) / np.sqrt(max(scores.values()) * (1 - max(scores.values())) / len(y_test)) < 3
     ),
-    "one keeps thousands of pictures, and two keep ten templates": lambda scores: (
-        set(ranking(scores)[:3]) == {"kNN", "LDA", "trained linear"}
+    "kNN and LDA come next": lambda scores: set(ranking(scores)[1:3]) == {"kNN", "LDA"},
+    "They are well within a standard error of each other": lambda scores: gap(scores, 1, 2) < 0.005,
+    "The prototypes follow, a few points behind": lambda scores: (
+        ranking(scores)[3] == "prototypes" and 0.015 < gap(scores, 2, 3) < 0.04
+    ),
+    "its default for pixels, 0.0003": lambda validate, LinearClassifier, by_penalty: (
+        validate(LinearClassifier()) == by_penalty[0.0003]
+    ),
+    "tuning the penalty gains almost three points": lambda by_penalty, penalty: (
+        0.025 < by_penalty[penalty] - by_penalty[0.0003] < 0.03
+    ),
+    "is behind kNN, and with the best one it is slightly ahead": lambda by_penalty, penalty, by_neighbors: (
+        by_penalty[0.0003] < max(by_neighbors.values()) < by_penalty[penalty]
     ),
     "the smallest or the largest that we tried": lambda full_ridge, ridges, m: (
         full_ridge == ridges[0] and m == 10

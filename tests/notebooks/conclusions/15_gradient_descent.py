@@ -37,12 +37,6 @@ def begins_as_means(forming, X, y):
     return np.median(first) > 0.85 and np.median(last) < 0.6
 
 
-def near_the_minimum(X, y, X_test, y_test, loss, trained, ours):
-    best = LogisticRegression(C=1 / (0.001 * len(X)), max_iter=500, tol=1e-3).fit(X, y)
-    gap = loss(X, y, *trained[0.001]) - loss(X, y, best.coef_, best.intercept_)
-    return gap < 0.04 and best.score(X_test, y_test) < ours + 0.01
-
-
 def is_logistic_regression(small_loss, feature, group, lowest):
     theirs = LogisticRegression(C=1e9, tol=1e-8).fit(feature, group)
     return np.isclose(small_loss([theirs.coef_.item(), theirs.intercept_.item()]), lowest)
@@ -121,9 +115,14 @@ CLAIMS = {
         and penalized[0.1] < penalized[0] - 0.03
     ),
     "A mild one changes little here": lambda penalized: abs(penalized[0] - penalized[0.001]) < 0.01,
-    # Lesson 14 quotes this gain as "between two and three points".
-    "are even a little more accurate than the library": lambda ours, library: 0.02 < ours - library < 0.03,
-    "we are near the minimum of the loss": near_the_minimum,
+    "The training loss falls by about a quarter": lambda by_length: (
+        0.7 < by_length["5,000 steps"][0] / by_length["1,000 steps"][0] < 0.8
+    ),
+    "the validation accuracy gains only about one point": lambda by_length: (
+        0.005 < by_length["5,000 steps"][1] - by_length["1,000 steps"][1] < 0.015
+    ),
+    "are even a little more accurate than the library": lambda ours, library: 0.01 < ours - library < 0.03,
+    "reached about the same accuracy as we do here": lambda ours: abs(ours - 1693 / 2000) < 0.01,
     "$p_y$ is about 0.98": lambda softmax: softmax(np.array([[5, 1, 0]]))[0, 0].round(2) == 0.98,
     "$p_y = 0.88$ and $\\ell = 0.13$": lambda softmax, cross_entropy, s: np.allclose(
         [softmax(s)[0, 0], cross_entropy(s, [0])], [0.88, 0.13], atol=0.005

@@ -96,7 +96,9 @@ CLAIMS = {
         network(X[:3] + 40.0), network(X[:3]), atol=1e-6
     ),
     "this pixel gets a 5 in map 1": edge_example,
-    "(8, 0, 0, 0) has the average 2": lambda pool: pool(np.array([[[8, 0], [0, 0]]]), 1).item() == 2,
+    "(8, 0, 0, 0) has the average 2": lambda pool: (
+        pool(np.reshape([8, 0, 0, 0], (1, 2, 2, 1)), 1).item() == 2
+    ),
     "the dark patch (10, 30) becomes (−0.95, 0.95)": lambda normalize: np.allclose(
         normalize(np.array([[10, 30], [100, 200]])), [[-0.95, 0.95], [-1, 1]], atol=0.005
     ),

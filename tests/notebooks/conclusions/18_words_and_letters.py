@@ -28,8 +28,11 @@ def errors(table):
 
 
 def mistakes_stay_in_families(confusions):
-    wrong = errors(confusions[2, 20])
-    return wrong[3:6, 3:6].sum() + wrong[6:11, 6:11].sum() > 0.75 * wrong.sum()
+    for order, share in (1, 0.65), (2, 0.75):
+        wrong = errors(confusions[order, 20])
+        if wrong[3:6, 3:6].sum() + wrong[6:11, 6:11].sum() < share * wrong.sum():
+            return False
+    return True
 
 
 def unseen(new, old):
@@ -111,7 +114,7 @@ CLAIMS = {
         0.3 < np.mean([unseen(runs(new, 4), runs(old, 4)) for old, new in zip(known, held_out)]) < 0.38
     ),
     "the blocks are families": mistakes_stay_in_families,
-    "They are still confused in long snippets": lambda confusions, languages: all(
+    "they are still confused in long snippets": lambda confusions, languages: all(
         {languages[c] for c in divmod(errors(confusions[2, n]).argmax(), 12)} == {"Danish", "Norwegian"}
         for n in (10, 20, 40, 80)
     ),
