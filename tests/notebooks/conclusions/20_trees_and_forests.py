@@ -57,6 +57,18 @@ def same_boosting_as_scikit_learn(boosted_scores, stumps, sets, X_new):
     return np.allclose(boosted_scores(stumps, X_new), 0.5 + theirs.fit(X, y - 0.5).predict(X_new))
 
 
+def stumps_ask_alike(bagging, sets):
+    stumps = bagging(*sets[1], 25, np.random.default_rng(0), 1)
+    return np.mean([stump["feature"] == 1 and 0 < stump["threshold"] < 1 for stump in stumps]) > 0.7
+
+
+def more_stumps_do_not_help(boost, boosted_scores, quarters, quarters_y, new_quarters, new_quarters_y):
+    stumps = boost(quarters, quarters_y, 400)
+    corners = boosted_scores(stumps, np.array([[1, 1], [-1, 1], [1, -1], [-1, -1]]))
+    right = np.mean((boosted_scores(stumps, new_quarters) > 0.5) == new_quarters_y)
+    return np.isclose(corners[0] - corners[1], corners[2] - corners[3]) and right < 0.6
+
+
 CLAIMS = {
     "Here are eight penguins": lambda flippers, species, birds, kinds: all(
         length in birds[kinds == c, 2] for length, c in zip(flippers, species)
@@ -84,7 +96,7 @@ CLAIMS = {
     "the error is lowest at a middle depth": lambda by_depth: (
         by_depth[3][ERROR] + 0.04 < min(by_depth[1][ERROR], by_depth[30][ERROR])
     ),
-    "the bias falls, and then stays low": lambda by_depth: all(
+    "from that depth on the bias stays low": lambda by_depth: all(
         terms[BIAS] < 0.4 * by_depth[1][BIAS] for depth, terms in by_depth.items() if depth >= 3
     ),
     "The variance rises at nearly every step": lambda by_depth: (
@@ -98,7 +110,7 @@ CLAIMS = {
         on_images[deeper][0] > on_images["depth 8"][0] and on_images[deeper][1] < on_images["depth 8"][1]
         for deeper in ("depth 12", "depth unlimited")
     ),
-    "So it is worse than our single full tree": lambda results, on_images: (
+    "such a tree is worse than a single full tree": lambda results, on_images: (
         results["random forest, 50 trees"][ALONE] < on_images["depth unlimited"][1] - 0.02
     ),
     "Yes, by about ten percentage points": lambda results, on_images: (
@@ -127,4 +139,17 @@ CLAIMS = {
     "Only shuffling all three together shows": lambda lost_now: (
         sorted(lost_now.values())[-2] < 5 and lost_now["all three together"] > 25
     ),
+    "most of them ask nearly the same question": stumps_ask_alike,
+    "starts from very small trees and lowers the bias": lambda by_round: (
+        by_round["round 1"][BIAS] > 1.4 * by_round["round 10"][BIAS] > 1.9 * by_round["round 40"][BIAS]
+    ),
+    "the bias is nearly as low as that of a full tree": lambda by_round, by_depth: (
+        0 < by_round["round 40"][BIAS] - by_depth[30][BIAS] < 0.01
+    ),
+    "The variance has risen too, but it is less than half of the full tree's": lambda by_round, by_depth: (
+        by_round["round 1"][VARIANCE] < by_round["round 40"][VARIANCE] < by_depth[30][VARIANCE] / 2
+    ),
+    "boosted stumps only guess": lambda on_quadrants: abs(on_quadrants[1] - 0.5) < 0.05,
+    "A tree of depth 2 can": lambda on_quadrants: on_quadrants[2] > 0.9,
+    "More rounds cannot repair this": more_stumps_do_not_help,
 }
