@@ -105,7 +105,7 @@ CLAIMS = {
         pair_variances[0] > 0.8 * pair_variances.sum()
     ),
     "`between` holds the value of $J$ for each direction": the_criterion_is_maximized,
-    "the variance within the classes is 1.": lambda ours, y: np.allclose(
+    "the variance within the classes is 1 in every direction": lambda ours, y: np.allclose(
         (ours - class_means(ours, y)[y]).var(axis=0), 1
     ),
     "Fisher's first direction separates them": lambda score_along, pair_V: score_along(pair_V[:, 0]) > 0.97,
@@ -119,5 +119,8 @@ CLAIMS = {
     ),
     "Nine numbers for each image do about as well as all the pixels": lambda contest, on_pixels: (
         abs(contest["m = 9"][1] - on_pixels) < 0.02
+    ),
+    "scikit-learn has the same rule": lambda X, U: np.allclose(
+        U[:, :30].T, PCA(30, svd_solver="covariance_eigh").fit(X).components_
     ),
 }
