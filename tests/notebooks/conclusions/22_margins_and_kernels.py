@@ -1,5 +1,5 @@
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import linprog, minimize
 from scipy.spatial.distance import pdist
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
@@ -29,10 +29,10 @@ def svc_minimizes_the_loss(dots, sides, linear_svm):
     return abs(loss(np.append(*linear_svm(dots, sides, 0.5))) - lowest) < 1e-4
 
 
-def a_stronger_penalty_widens_the_margin(dots, sides, linear_svm):
-    machines = [linear_svm(dots, sides, penalty) for penalty in (0.001, 0.3, 3)]
+def a_stronger_penalty_widens_the_margin(mixed, mixed_y, linear_svm):
+    machines = [linear_svm(mixed, mixed_y, penalty) for penalty in (0.01, 0.5, 3)]
     lengths = [np.linalg.norm(w) for w, _ in machines]
-    inside = [np.sum(sides * (dots @ w + b) < 0.999) for w, b in machines]
+    inside = [np.sum(mixed_y * (mixed @ w + b) < 0.999) for w, b in machines]
     return (np.diff(lengths) < 0).all() and (np.diff(inside) > 0).all()
 
 
@@ -77,6 +77,29 @@ def deleting_changes_nothing(isles, isles_y, new_isles):
     return np.allclose(whole.decision_function(new_isles), part.decision_function(new_isles), atol=1e-4)
 
 
+def no_line_separates(mixed, mixed_y):
+    """Leads of at least 1 are linear constraints on w and b. Status 2 says that none can meet them."""
+    leads = mixed_y[:, None] * np.c_[mixed, np.ones(len(mixed))]
+    return linprog(np.zeros(3), -leads, -np.ones(len(mixed)), bounds=(None, None)).status == 2
+
+
+def the_derivative_of_the_dual(loss_and_dual, isles_K, isles_y):
+    alpha = np.random.default_rng(0).random(150)
+    leads = isles_y * ((isles_K + 1) @ (alpha * isles_y))
+
+    def dual(weights):
+        return loss_and_dual(isles_K, isles_y, weights, 1)[1]
+
+    slopes = [(dual(alpha + step) - dual(alpha - step)) / 0.02 for step in 0.01 * np.eye(150)]
+    return np.allclose(slopes, 1 - leads)
+
+
+def the_loss_is_that_of_the_features(loss_and_dual, phi, ring, ring_y, ring_alpha, ring_w, ring_b):
+    hinge = np.maximum(0, 1 - ring_y * (phi(ring) @ ring_w + ring_b)).mean()
+    loss, _ = loss_and_dual((ring @ ring.T) ** 2, ring_y, ring_alpha, 0.1)
+    return np.isclose(loss, hinge + 0.1 / 2 * (ring_w @ ring_w + ring_b**2))
+
+
 CLAIMS = {
     "so $w$ becomes $(-1, -2)$ and $b$ becomes $-1$": lambda perceptron: same_line(
         perceptron(np.array([[1, 2]]), [-1]), ([-1, -2], -1)
@@ -100,7 +123,7 @@ CLAIMS = {
         abs(linear_svm(one_moved, sides)[0] - lines["SVM"][0]).max() > 0.1
     ),
     "A stronger penalty makes the margin wider": a_stronger_penalty_widens_the_margin,
-    "the border that the perceptron finds with all three": lambda margin, phi, ring, ring_y, ring_w, ring_b: (
+    "The perceptron uses all three": lambda margin, phi, ring, ring_y, ring_w, ring_b: (
         margin(phi(ring), ring_y, ring_w, ring_b) > 0
     ),
     "the long way gives $9 + 4 + 12 = 25$": lambda phi: np.allclose(
@@ -122,7 +145,7 @@ CLAIMS = {
     "about 20,000 times as large": lambda parzen: (
         18_000 < np.divide(*parzen(np.array([[0.2], [0.3]]), np.zeros((1, 1)), [1], 0.05)) < 24_000
     ),
-    "every example obeys the table of the three cases": obeys_the_three_cases,
+    "Every example then obeys the table of the three cases": obeys_the_three_cases,
     "its result does not depend on the order": the_order_does_not_matter,
     "finds the three islands, and does better on new points than Parzen windows did": finds_the_islands,
     "It keeps about half of the examples": lambda on_islands: (
@@ -171,4 +194,16 @@ CLAIMS = {
     ),
     "their number grows with $N$": lambda price: (np.diff([row[2] for row in price.values()]) > 200).all(),
     "The deleted examples had the weight 0": deleting_changes_nothing,
+    "no line gives every example a lead of 1": no_line_separates,
+    "has the eigenvalue $1 - \\sqrt2$": lambda: np.isclose(
+        np.linalg.eigvalsh([[1, 1, 0], [1, 1, 1], [0, 1, 1]])[0], 1 - np.sqrt(2)
+    ),
+    "Most examples have class $-1$": lambda isles_y: np.mean(isles_y == -1) > 0.6,
+    "= 1 - \\text{lead}_n$$": the_derivative_of_the_dual,
+    "from here on, the penalty in $L$ is": the_loss_is_that_of_the_features,
+    "No step can lower $Q$": lambda progress: (np.diff(progress["λQ"]) > 0).all(),
+    "the loss $L$ is never below": lambda progress: min(progress["loss L"]) >= max(progress["λQ"]),
+    "Training on the islands closes the gap": lambda progress: (
+        progress["loss L"][-1] - progress["λQ"][-1] < 0.005 < 0.1 < progress["loss L"][0] - progress["λQ"][0]
+    ),
 }
