@@ -32,6 +32,27 @@ def hardest_class(correct, y_test, names):
     return names[np.argmin([hits[:, y_test == c].mean() for c in range(len(names))])]
 
 
+def confuses_similar_classes(answers, truth):
+    confused = [{a, t} for a, t in zip(answers, truth) if a not in (t, "none of these")]
+    return np.mean([pair <= SHOES or pair <= GARMENTS for pair in confused]) > 0.8
+
+
+def the_saved_classifier_was_tested(saved, Z_test, truth, printed):
+    distances = np.linalg.norm(Z_test[:, None] - saved["model"].means, axis=2)
+    right = (saved["model"].classes[distances.argmin(axis=1)] == truth) & (
+        distances.min(axis=1) <= saved["threshold"]
+    )
+    return printed(r"(\d+) of 200 test images are right") == right.sum()
+
+
+def only_the_cloth_differs(experiments):
+    for scenes in experiments["backgrounds"]:
+        objects = scenes[:, 42:70, 42:70]
+        if not np.array_equal(objects[::2], objects[1::2]) or not objects.any():
+            return False
+    return True
+
+
 CLAIMS = {
     "which has 22 million weights": lambda: round(count_weights() / 1e6) == 22,
     "7.39 / 11.11$, or about two thirds": lambda scores, weights: (
@@ -48,7 +69,7 @@ CLAIMS = {
     "all five changed cats are less than half as far as the blank image": lambda apart: all(
         apart[name][1] < apart["blank"][1] / 2 for name in FIVE
     ),
-    "The two T-shirts are farther apart than the cat is from any": lambda apart, names, y: (
+    "the two T-shirts are farther apart than the cat is from any": lambda apart, names, y: (
         list(names[y[:2]]) == ["T-shirt"] * 2 and all(apart["variation"][1] > apart[name][1] for name in FIVE)
     ),
     "each changed cat is more than half as far away as the blank image": lambda moved: all(
@@ -66,7 +87,7 @@ CLAIMS = {
     "most neighbors are of the right class": lambda nearest, y, y_test: (
         np.mean(y[nearest["in features"]] == y_test[:4, None]) > 0.7
     ),
-    "The nearest mean gains most, about 15 percentage points": lambda results: (
+    "the nearest mean gains most, about 15 percentage points": lambda results: (
         gains(results).argmax() == 2 and abs(gains(results)[2] - 0.15) < 0.015
     ),
     "On pixels it was the worst of the four, and now it is close to the best": lambda results: (
@@ -96,10 +117,8 @@ CLAIMS = {
     "the interval reaches down to 61%": lambda: (
         round(binomtest(6, 6).proportion_ci(method="wilson").low, 2) == 0.61
     ),
-    "Most mistakes confuse two similar garments, or two kinds of shoe": lambda answers, truth: (
-        np.mean([{a, t} <= SHOES or {a, t} <= GARMENTS for a, t in zip(answers, truth) if a != t]) > 0.8
-    ),
-    "The rule rejects every cat, and only a few of the known images": lambda far, threshold: (
+    "it mostly confuses two similar garments, or two kinds of shoe": confuses_similar_classes,
+    "the rule rejects every cat, and only a few of the known images": lambda far, threshold: (
         far["six cat pictures"].min() > threshold and 0 < np.mean(far["known classes"] > threshold) <= 0.06
     ),
     "it accepts the ankle boots, because they lie near the mean of another kind of shoe": (
@@ -111,12 +130,17 @@ CLAIMS = {
     "It is small, because the network's weights are not in it": lambda parts: (
         len(pickle.dumps(parts)) < 50_000
     ),
-    "an honest test should get about half right": lambda reported: 0.3 < reported["other images"] < 0.7,
-    "what guessing can give on 20 images": lambda reported, coin: (
-        len(coin) == 20 and binomtest(round(20 * reported["other images"]), 20).pvalue > 0.05
-    ),
-    "Both report a high accuracy": lambda reported: min(reported["a burst"], reported["backgrounds"]) >= 0.8,
+    "an honest test should get about half right": lambda reported: 0.48 < reported["other images"] < 0.52,
+    "every object appears once as A and once as B": only_the_cloth_differs,
+    "Both report a high accuracy": lambda reported: min(reported["a burst"], reported["backgrounds"]) >= 0.95,
     "ignore changes such as light and mirroring": lambda feature_distance, face, apart: (
         feature_distance(face, face[:, ::-1]) < apart["blank"][1] / 4
     ),
+    "The gray square, but by very little": lambda moved: (
+        max(THREE, key=lambda name: moved[name][1]) == "covered"
+    ),
+    "the curve of the features is still rising at its end": lambda correct: (
+        mean(correct, "features", 20) > mean(correct, "features", 10) + 0.01
+    ),
+    "We test the classifier as we will use it": the_saved_classifier_was_tested,
 }
