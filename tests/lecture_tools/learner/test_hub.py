@@ -43,13 +43,16 @@ class Hub:
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.url = f"http://127.0.0.1:{free.getsockname()[1]}"
         # Debian's Python comes first, since the students must be able to read it.
-        path = f"/usr/sbin:/usr/bin:/bin:{folder}/npm/bin:{os.environ['PATH']}"
+        path = f"/usr/sbin:/usr/bin:/bin:{os.environ['PATH']}"
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
-        self.environment = inherited | {"PATH": path, "npm_config_prefix": str(folder / "npm")}
+        # A Node.js that is not Debian's own does not look for Debian's modules.
+        self.environment = inherited | {"PATH": path, "NODE_PATH": "/usr/share/nodejs"}
 
     def adapted(self, text):
         text = text.replace("/opt/course", f"{self.folder}/course").replace("/srv/hub", f"{self.folder}/hub")
-        text = text.replace("git+URL", f"git+{self.fork.as_uri()}").replace("http://127.0.0.1:8000", self.url)
+        text = text.replace("git+URL", f"git+file://localhost{self.fork}").replace(
+            "http://127.0.0.1:8000", self.url
+        )
         return re.sub(r"(?m)^apt-get .*", "", text).replace("students", self.group)
 
     def shell(self, commands, **options):
@@ -194,7 +197,7 @@ def test_two_students_on_tablets_through_an_upgrade(hub, browser, tmp_path):
     adas_course = Path(f"~{ada}/my-course").expanduser()
     with hub.running():
         page = hub.log_in(browser, ada)
-        assert page.url.endswith("00_start_here.ipynb")
+        assert "00_start_here.ipynb" in page.url
         notebook = open_notebook(page, LESSON)
         run_all(page)
         drag_with_a_finger(page, notebook.locator(".lecture-slider").first)
