@@ -325,6 +325,29 @@ def fails_in_use(printed, part):
     assert cause in part.answer
 
 
+def mixture_report(printed, part):
+    across, (training, *second) = printed.tables[0][0][0], printed.table()
+    rises = np.all(np.diff(training) > 0)
+    shown = {
+        "A collapse": across == "step" and rises and second[0][-1] < 0.001,
+        "A mistake in the code": across == "step" and not rises,
+        "Local optima": across == "run" and np.ptp(training) > 0.5,
+        "Overfitting": across == "components" and rises and second[0][-1] < second[0].max() - 0.5,
+    }
+    assert [cause for cause in shown if shown[cause]] == [part.answer]
+
+
+def two_groups(printed, part):
+    farms, x, y = (row[1:] for row in printed.tables[0][1:])
+    x, y, is_b = np.array(x, dtype=float), np.array(y, dtype=float), np.array(farms) == "B"
+    overall = np.polyfit(x, y, 1)[0]
+    within, farm, _ = np.linalg.lstsq(np.c_[x, is_b, np.ones(4)], y, rcond=None)[0]
+    assert [printed.after("has the slope"), *numbers(part.answer)] == pytest.approx([overall, within])
+    assert ("wrong sign" in part.answer) == (overall * within < 0)
+    assert ("too large" in part.answer) == (overall / within > 1)
+    assert ("also higher" in part.solution) == (farm > 0)
+
+
 WRITTEN = [kind for kind in course_kinds() if kind.draw(0).is_written]
 
 
