@@ -9,16 +9,26 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import nbformat
+from nbformat.v4 import new_notebook
 from playwright.sync_api import expect
 
 PATIENCE = 120_000  # milliseconds; the first search may have to compile its kernel
 expect.set_options(timeout=PATIENCE)
+# The `lecture` command, with the folder in its first argument in place of the bundled notebooks.
+WITH_OTHER_COURSE = """import pathlib, sys
+from lecture_engine import resources
+from lecture_tools.cli import main
+folder, real = pathlib.Path(sys.argv.pop(1)), resources.bundled
+resources.bundled = lambda name: folder if name == "notebooks" else real(name)
+sys.exit(main(sys.argv[1:]))"""
 
 
 class Learner:
     """The user's own Jupyter settings are neither read nor changed."""
 
-    def __init__(self, home, browser):
+    def __init__(self, home, browser, originals=None):
+        self.program = ["-c", WITH_OTHER_COURSE, str(originals)] if originals else ["-m", "lecture_tools"]
         self.home, self.course, self.browser, self.outside = home, home / "my-course", browser, []
         note = "import sys, pathlib; pathlib.Path(sys.argv[1]).write_text(sys.argv[2])"
         self.environment = os.environ | {
@@ -28,7 +38,7 @@ class Learner:
         }
 
     def launch(self, *arguments, cwd=None):
-        command = [sys.executable, "-m", "lecture_tools", "start", *arguments]
+        command = [sys.executable, *self.program, "start", *arguments]
         with (self.home / "log").open("ab") as log:
             return subprocess.Popen(
                 command, cwd=cwd or self.home, env=self.environment, stdout=log, stderr=log
@@ -75,6 +85,12 @@ class Learner:
         (server,) = self.servers()
         workspace = f"workspaces/w{Path(notebook).stem}"  # so that no other notebook opens with it
         return self.visit(f"{server['url']}lab/{workspace}/tree/{notebook}?token={server['token']}")
+
+
+def write_cells(path, cells):
+    metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    path.parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(new_notebook(cells=cells, metadata=metadata), path)
 
 
 def choose(page, menu, command):

@@ -5,12 +5,12 @@ import re
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook, new_output
+from nbformat.v4 import new_code_cell, new_output
 from playwright.sync_api import expect
 
 from lecture_tools.notebook import files
 from tests.helpers.browser import chromium
-from tests.lecture_tools.learner.learner import Learner, drag, grab, run_all
+from tests.lecture_tools.learner.learner import Learner, drag, grab, run_all, write_cells
 
 pytestmark = pytest.mark.browser
 
@@ -49,8 +49,7 @@ def lesson(learner):
 
 
 def open_new(learner, name, cells):
-    metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    nbformat.write(new_notebook(cells=cells, metadata=metadata), learner.course / name)
+    write_cells(learner.course / name, cells)
     return learner.open(name)
 
 
