@@ -9,6 +9,7 @@ import ipywidgets
 from lecture_engine.markdown_to_html import phrase
 
 from . import fragments
+from .browser_actions import ENTER_PRESSES_CHECK, Scroller, run_in_browser
 from .catalog import course_kinds, lesson_notebook, select
 from .description import Choice, Number, Problem, Written
 from .drawing import Kind
@@ -23,6 +24,7 @@ STYLE = """<style>
 .lecture-practice::before, .lecture-practice .jupyter-widgets::before { display: none; }
 .lecture-practice .widget-html > .widget-html-content { font-size: 15px; line-height: 1.5; min-width: 0; }
 .lecture-practice .widget-html-content p, .lecture-practice .formula { margin: 0.5em 0; }
+.lecture-practice :is(.lecture-live, .lecture-reply, .lecture-solution) { scroll-margin: 0.5em; }
 .lecture-practice h3 { margin: 0.5em 0 0; }
 .lecture-practice math { font-family: "STIX Two Math", "Cambria Math", "DejaVu Math TeX Gyre", math; }
 .lecture-practice table { border-collapse: collapse; margin: 0.5em 0; }
@@ -61,7 +63,7 @@ class AnswerBox:
             self.field = ipywidgets.Text(
                 placeholder="Your answer", continuous_update=False, layout={"width": "12em"}
             )
-        self.feedback = ipywidgets.HTML()
+        self.feedback = ipywidgets.HTML(_dom_classes=["lecture-reply"])
         self.widgets = [ipywidgets.HTML(question), self.field, self.feedback]
 
     def check(self) -> Verdict:
@@ -84,7 +86,8 @@ class RubricBox:
         ]
         self.marking = ipywidgets.VBox()
         self.feedback = ipywidgets.HTML(as_html(Verdict("hint", WORDS["write"])))
-        self.widgets = [ipywidgets.HTML(question + fragments.axes(part)), self.marking, self.feedback]
+        reply = ipywidgets.VBox([self.marking, self.feedback], _dom_classes=["lecture-reply"])
+        self.widgets = [ipywidgets.HTML(question + fragments.axes(part)), reply]
 
     def check(self) -> Verdict:
         if self.marking.children:
@@ -118,31 +121,37 @@ class Practice:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.boxes: list[AnswerBox | RubricBox] = []
-        self._entered = False
         self.statement, self.solution, self.score = ipywidgets.HTML(), ipywidgets.HTML(), ipywidgets.HTML()
         self.link = ipywidgets.Output()  # Jupyter opens a link to a notebook only from a real output.
-        self._parts = ipywidgets.VBox()
+        self._parts, self._scroller = ipywidgets.VBox(), Scroller()
         self.buttons = {}
         actions = {"Check": self.check, "Show the solution": self.solve, "Another problem": self.another}
         for name, action in actions.items():
             self.buttons[name] = ipywidgets.Button(description=name)
             self.buttons[name].on_click(action)
         self.buttons["Check"].button_style = "primary"
+        self.buttons["Check"].add_class("lecture-check")
         row = ipywidgets.HBox([*self.buttons.values(), self.score], layout={"flex_flow": "row wrap"})
+        solution_and_link = ipywidgets.VBox([self.solution, self.link], _dom_classes=["lecture-solution"])
         live = ipywidgets.VBox(
-            [self.statement, self._parts, row, self.solution, self.link], _dom_classes=["lecture-live"]
+            [self.statement, self._parts, row, solution_and_link], _dom_classes=["lecture-live"]
         )
         stopped = ipywidgets.HTML(
             f"{STYLE}The problems stopped with the kernel. To go on, {ADVICE}",
             _dom_classes=["lecture-stopped"],
         )
-        self._box = ipywidgets.VBox([stopped, live], _dom_classes=["lecture-practice"])
+        enter_key = ipywidgets.HTML(run_in_browser(ENTER_PRESSES_CHECK), layout={"display": "none"})
+        self._box = ipywidgets.VBox(
+            [stopped, live, enter_key, self._scroller.widget], _dom_classes=["lecture-practice"]
+        )
         self._show_problem()
 
     def check(self, _button: Any = None) -> None:
-        self._entered = False
-        self.session.record([box.check() for box in self.boxes])
+        verdicts = [box.check() for box in self.boxes]
+        self.session.record(verdicts)
         self._show_score()
+        unfinished = [index for index, verdict in enumerate(verdicts) if verdict.state != "right"]
+        self._scroller.show("lecture-reply", unfinished[0] if unfinished else len(verdicts) - 1)
 
     def solve(self, _button: Any = None) -> None:
         self.session.miss()
@@ -155,33 +164,23 @@ class Practice:
         link = {"text/markdown": link_to_lesson(self.session.kind)}
         self.link.outputs = ({"output_type": "display_data", "data": link, "metadata": {}},)
         self._show_score()
+        self._scroller.show("lecture-solution" if self.solution.value else "lecture-reply")
 
     def another(self, _button: Any = None) -> None:
         self.session.another()
         self._show_problem()
+        self._scroller.show("lecture-live", block="start")
 
     def _show_problem(self) -> None:
         kind, problem = self.session.kind, self.session.problem
         heading = f"<h3>Lesson {kind.lesson} · {phrase(kind.title)}</h3>"
         self.statement.value = heading + fragments.statement(problem)
-        self.solution.value, self.link.outputs, self._entered = "", (), False
+        self.solution.value, self.link.outputs = "", ()
         old_widgets = self._parts.children
         self.boxes = [box_for(problem, index) for index in range(len(problem.parts))]
         self._parts.children = [widget for box in self.boxes for widget in box.widgets]
         for widget in old_widgets:
             widget.close()
-        for box in self.boxes:
-            if isinstance(box, AnswerBox):
-                box.field.on_msg(self._note_enter)
-                box.field.observe(self._check_after_enter, names="value")
-
-    def _note_enter(self, _field: Any, message: dict[str, Any], _buffers: Any) -> None:
-        """The browser reports the Enter key first, and the new text after it."""
-        self._entered = message.get("event") == "submit"
-
-    def _check_after_enter(self, _change: Any) -> None:
-        if self._entered:
-            self.check()
 
     def _show_score(self) -> None:
         if self.session.tried:
