@@ -3,17 +3,29 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from ..notebook import files
 from ..notebook.cell_output import printed
 from ..notebook.cell_roles import TEXT_STUB, role
-from ..notebook.saved_notebook import read_saved
+from ..notebook.saved_notebook import Json, read_saved
 from .course_copy import intended_copy, is_copy
 
 CHECK_CALL = re.compile(r"""(?m)^check\(\s*["'](\w+)["']""")
-VERDICT = re.compile(r"(?m)^(\w+): (right|not right yet|borrowed|interrupted|not attempted)\b")
+# `check` puts a colon after the exercise's name, and the table of a sheet's last cell puts spaces.
+VERDICT = re.compile(r"(?m)^(\w+)(?:: | {3,})(right|not right yet|borrowed|interrupted|not attempted)\b")
 RIGHT, WRONG, NOT_CHECKED = "right", "wrong", "not checked"
 TITLES = ["Sheet", "Right", "Wrong", "Not checked", "Written", "Go on with"]
+
+
+class Report(NamedTuple):
+    """What one cell has printed about one exercise. Of two reports, the greater one counts."""
+
+    is_about_the_answer: bool  # The learner may also have checked another function under that name.
+    time: str  # When the cell ran, if the editor has recorded that.
+    ran_after_the_answer: bool  # Cells' numbers tell no more than this, since a restart counts from 1 again.
+    is_right: bool  # If nothing tells the order, take it that a wrong answer was corrected.
+    verdict: str
 
 
 @dataclass
@@ -67,15 +79,37 @@ def read_status(path: Path) -> SheetStatus:
     for cell in read_saved(original)["cells"] if original.exists() else cells:
         if cell["cell_type"] == "code":
             sheet.verdicts |= dict.fromkeys(CHECK_CALL.findall(cell["source"]), NOT_CHECKED)
-    # Where the learner has checked an exercise in a cell of their own too, the sheet's cell decides.
-    for cell in sorted(cells, key=lambda cell: role(cell, "grade")):
-        for exercise, word in VERDICT.findall(printed(cell)):
-            if exercise in sheet.verdicts:
-                sheet.verdicts[exercise] = {"right": RIGHT, "not attempted": NOT_CHECKED}.get(word, WRONG)
+    for exercise in sheet.verdicts:
+        if reports := reports_on(exercise, cells):
+            sheet.verdicts[exercise] = max(reports).verdict
     for cell in cells:
         if role(cell, "solution") and role(cell, "grade"):
             sheet.written.append(cell["source"].strip() not in ("", *TEXT_STUB))
     return sheet
+
+
+def reports_on(exercise: str, cells: list[Json]) -> list[Report]:
+    """The saved verdicts on an exercise: from its check, the sheet's last cell, or any other cell."""
+    definition = re.compile(rf"(?m)^(def|class) {exercise}\b")
+    call = re.compile(rf"""\bprogress\(|\bcheck\(\s*["']{exercise}["'],\s*{exercise}\s*\)""")
+    answer_number = max((run_number(cell) for cell in cells if definition.search(cell["source"])), default=0)
+    reports = []
+    for cell in cells:
+        if word := dict(VERDICT.findall(printed(cell))).get(exercise):
+            verdict = {"right": RIGHT, "not attempted": NOT_CHECKED}.get(word, WRONG)
+            report = Report(
+                is_about_the_answer=role(cell, "grade") or bool(call.search(cell["source"])),
+                time=cell["metadata"].get("execution", {}).get("iopub.execute_input", ""),
+                ran_after_the_answer=run_number(cell) >= answer_number,
+                is_right=verdict == RIGHT,
+                verdict=verdict,
+            )
+            reports.append(report)
+    return reports
+
+
+def run_number(cell: Json) -> int:
+    return cell.get("execution_count") or 0
 
 
 def table_row(sheet: SheetStatus) -> list[str]:

@@ -8,6 +8,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_output
 
 from lecture_lib import check
+from lecture_lib.checks import progress
 from lecture_tools.cli import main
 from lecture_tools.notebook import files
 
@@ -74,6 +75,38 @@ def test_the_verdicts_are_counted_and_the_first_open_exercise_is_named(folder, c
     row, advice = shown(folder, capsys)
     assert row == ["1", "1", "2", "1 of 2", "l1_distances"]
     assert advice == f"Go on with l1_distances, in {SHEET}."
+
+
+@pytest.mark.parametrize(
+    ("answer_ran", "checked", "last_cell", "expected"),
+    [  # Each cell's run is the answer that it saw, its number, and its minute if that was recorded.
+        (7, (wrong, 5, None), (right, 8, None), "right"),
+        (7, (wrong, 8, None), (right, 5, None), "wrong"),
+        (3, (right, 4, None), (wrong, 20, None), "right"),  # corrected after a restart
+        (3, (wrong, 30, None), (right, 8, None), "right"),
+        (3, (wrong, 4, 59), (right, 20, 10), "wrong"),  # broken after a restart
+        (3, (right, 30, 10), (wrong, 8, 59), "wrong"),
+        (3, (wrong, 4, 59), (right, 20, None), "wrong"),
+        (3, (right, 4, 10), (None, 1, 59), "right"),  # The last cell says "cell not run".
+        (3, (not_attempted, 2, 10), (right, 4, 59), "right"),
+    ],
+)
+def test_the_later_of_a_check_and_the_last_cell_counts(
+    folder, capsys, answer_ran, checked, last_cell, expected
+):
+    def work(cells):
+        run_check(cells, capsys, "k_nearest", checked[0])
+        progress({"k_nearest": last_cell[0]} if last_cell[0] else {}, "02")
+        by_id = {cell.id: cell for cell in cells}
+        by_id["progress"].outputs = [new_output("stream", text=capsys.readouterr().out)]
+        by_id["k-nearest"].execution_count = answer_ran
+        for id, (_, number, minute) in ("k-nearest-check", checked), ("progress", last_cell):
+            by_id[id].execution_count = number
+            if minute:
+                by_id[id].metadata.execution = {"iopub.execute_input": f"2030-01-01T10:{minute}:00.000000Z"}
+
+    edit(folder, work)
+    assert shown(folder, capsys)[0][:3] == {"right": ["1", "0", "3"], "wrong": ["0", "1", "3"]}[expected]
 
 
 def test_after_a_finished_sheet_comes_the_next_lesson(folder, capsys):
