@@ -88,7 +88,7 @@ def server_options(folder: Path) -> list[str]:
     return [
         f"--ServerApp.root_dir={folder}",
         f"--LabApp.workspaces_dir={folder / STATE / 'workspaces'}",  # each copy has its own tabs
-        "--ServerApp.contents_manager_class=lecture_tools.learner.save_sliders.CourseContents",
+        "--ServerApp.contents_manager_class=lecture_tools.learner.course_contents.CourseContents",
         "--LabApp.custom_css=True",
         f"--ServerApp.tornado_settings=static_custom_path={STYLE}",
         # Each of these three would otherwise call a server on the internet.

@@ -33,6 +33,10 @@ class CellHistory:
     def sources(self) -> set[str]:
         return {*self.earlier, *(digests.source for digests in self.latest.values())}
 
+    def ends_with(self, cells: list[Json]) -> bool:
+        """Whether the last edition had just these cells, in this order."""
+        return list(cell_digests(cells).items()) == list(self.latest.items())
+
 
 def short_digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:12]
@@ -56,6 +60,12 @@ def cell_digests(cells: list[Json]) -> dict[str, CellDigests]:
 def can_be_matched(theirs: list[Json], history: CellHistory) -> bool:
     """Some editors drop or replace all ids. Nothing then says which cell is which."""
     return any(cell.get("id") in history.latest for cell in theirs)
+
+
+def is_as_given(theirs: list[Json], history: CellHistory) -> bool:
+    """Whether nothing has been typed since the last edition. Shift+Enter may have added an empty cell."""
+    cells = [cell for cell in theirs if cell["source"].strip() or cell.get("id") in history.latest]
+    return len(cells) == len(history.latest) and history.ends_with(cells)
 
 
 def renew_cells(theirs: list[Json], ours: list[Json], history: CellHistory) -> tuple[list[Json], CellHistory]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..notebook import files
 from ..notebook.saved_notebook import Json, read_saved
+from . import hub
 from .course_copy import Copy, free_name
 from .renew_cells import has_old_order, missed_corrections
 
@@ -45,10 +46,13 @@ def update_copy(copy: Copy, names: list[str], is_open: bool) -> None:
         if note:
             print(note)
     if waiting:
-        print(f"To renew {waiting} more, choose File > Shut Down in JupyterLab, and start again.")
+        restart = "choose File > Shut Down in JupyterLab, and start again"
+        print(f"To renew {waiting} more, {hub.RESTART_ADVICE if hub.is_on_a_hub() else restart}.")
 
 
 def fresh_advice(name: str) -> str:
+    if hub.is_on_a_hub():
+        return f"  {hub.FRESH_ADVICE}"
     file = Path(name).name
     option = f'--fresh "{file}"' if " " in file else f"--fresh {file}"
     return f"  To get a new copy and keep yours as a backup, run this command again with: {option}"
@@ -56,7 +60,7 @@ def fresh_advice(name: str) -> str:
 
 def missed_note(copy: Copy, name: str) -> str:
     """Name the corrections that could not be brought into a notebook. Empty if there are none."""
-    history = copy.history(name) if name.endswith(".ipynb") else None
+    history = copy.history(name)
     if history is None or not (history.stayed or history.reordered):
         return ""
     cells = read_saved(copy.folder / name)["cells"]

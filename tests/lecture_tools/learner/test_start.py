@@ -17,7 +17,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from lecture_lib.plots.sliders import WIDGET_VIEW
 from lecture_tools.cli import main
 from lecture_tools.learner import lab
-from lecture_tools.learner.save_sliders import NOTE, CourseContents
+from lecture_tools.learner.course_contents import NOTE, CourseContents
 from tests.helpers.tiny_course import course, read, write, write_photos  # noqa: F401
 
 # ruff: noqa: F811
@@ -139,9 +139,10 @@ def test_each_release_renews_what_was_only_run_and_nothing_else_does(course):
             ran = change(COPY / name, run_and_save)
             main(["start", "--no-open"])
             assert (COPY / name).read_bytes() == ran
-            corrected = correct(course / name)
+            correct(course / name)
             main(["start", "--no-open"])
-            assert (COPY / name).read_bytes() == corrected
+            assert read(COPY / name).cells == read(course / name).cells
+    assert not any(COPY.rglob("*.backup-*"))
 
 
 @pytest.mark.parametrize(
@@ -181,6 +182,89 @@ def test_a_corrected_cell_with_work_is_named_until_it_is_renewed(course, capsys,
         assert (COPY / "02_near.ipynb").read_bytes() == mine and not any(COPY.glob("*.backup-*"))
     main(["start", "--fresh", "02_near.ipynb", "--no-open"])
     assert "my words" not in capsys.readouterr().out
+
+
+def add_note(cells):
+    cells.append(new_markdown_cell("My note", id="note"))
+
+
+CORRECTIONS = {
+    "reworded": lambda cells: cells[1].update(source=cells[1].source + "0"),
+    "added": lambda cells: cells.insert(1, new_code_cell(f"added = {len(cells)}")),
+    "removed": lambda cells: cells.pop(1) if len(cells) > 1 else None,
+    "slide type": lambda cells: cells[1].metadata.update(slideshow={"slide_type": "notes"}),
+}
+
+
+@pytest.mark.parametrize("correction", CORRECTIONS)
+@pytest.mark.parametrize("typed", ["never", "before the upgrade", "in the old tab"])
+@pytest.mark.parametrize("upgrade", [[], ["--fresh", "02"]])
+def test_corrections_come_back_after_an_old_tab_has_saved_over_them(course, correction, typed, upgrade):
+    main(["start", "--no-open"])
+    path, tabs = COPY / "02_near.ipynb", []
+    if typed == "before the upgrade":
+        change(path, add_note)
+    for _release in range(2):
+        tabs.append(path.read_bytes())
+        change(course / path.name, CORRECTIONS[correction])
+        main(["start", "--no-open", *upgrade])
+
+    for tab in tabs:
+        path.write_bytes(tab)
+        if typed == "in the old tab":
+            change(path, add_note)
+        notes = [cell for cell in read(path).cells if cell.id == "note"]
+        backups = len(list(COPY.glob("*.backup-*")))
+        main(["start", "--no-open"])
+        assert read(path).cells == read(course / path.name).cells + notes
+        if not notes:
+            assert len(list(COPY.glob("*.backup-*"))) == backups
+        settled = contents(COPY)
+        main(["start", "--no-open"])
+        assert contents(COPY) == settled
+
+
+def test_a_learner_who_undoes_a_correction_by_hand_is_not_taken_for_an_old_tab(course):
+    main(["start", "--no-open"])
+    path = COPY / "02_near.ipynb"
+    old_cells = read(path).cells
+    for correction in "reworded", "added":
+        change(course / path.name, CORRECTIONS[correction])
+    main(["start", "--no-open"])
+    notebook = read(path)
+    notebook.cells = old_cells
+    nbformat.write(notebook, path)
+    mine = path.read_bytes()
+    main(["start", "--no-open"])
+    assert path.read_bytes() == mine
+
+
+@pytest.mark.parametrize("revision", [None, 7, -1, "text"])
+def test_a_notebook_whose_revision_is_lost_or_unknown_still_gets_corrections(course, revision):
+    main(["start", "--no-open"])
+    path = COPY / "02_near.ipynb"
+    change(course / path.name, CORRECTIONS["reworded"])
+    main(["start", "--no-open"])
+    notebook = read(path)
+    add_note(notebook.cells)
+    notebook.metadata = {} if revision is None else {"lecture_revision": revision}
+    nbformat.write(notebook, path)
+    change(course / path.name, CORRECTIONS["reworded"])
+    main(["start", "--no-open"])
+    assert [cell.source for cell in read(path).cells[1:]] == ["answer = 4200", "My note"]
+
+
+def test_only_a_save_from_another_revision_makes_a_backup(course):
+    main(["start", "--no-open"])
+    path, manager = COPY / "02_near.ipynb", CourseContents(root_dir=str(COPY.resolve()))
+    old_tab = read(path)
+    correct(course / path.name)
+    main(["start", "--no-open"])
+    new_tab = read(path)
+    add_note(new_tab.cells)
+    for tab in new_tab, new_tab, old_tab, old_tab:
+        asyncio.run(manager.save({"type": "notebook", "content": tab}, f"/{path.name}"))
+    assert [read(backup).cells[-1].source for backup in COPY.glob("*.backup-*")] == ["My note"]
 
 
 def test_a_notebook_that_has_lost_its_ids_stays_and_is_named(course, capsys):
@@ -225,7 +309,7 @@ def test_a_damaged_notebook_is_named_and_its_checkpoint_is_saved(course, capsys,
         assert "cannot show your work in 02_near.ipynb" in said and ("is empty" in said) == (not content)
         assert [path.read_bytes() for path in COPY.glob("*.recovered-*")] == [saved]
     assert main(["start", *re.search(r"--fresh \S+", said)[0].split(), "--no-open"]) == 0
-    assert contents(COPY)["02_near.ipynb"] == contents(course)["02_near.ipynb"]
+    assert read(COPY / "02_near.ipynb").cells == read(course / "02_near.ipynb").cells
     assert contents(COPY)["02_near.backup-1.ipynb"] == content
 
 

@@ -1,6 +1,7 @@
 """`lecture start` on the course folders that the earlier releases made."""
 
 import csv
+import json
 import shutil
 
 import nbformat
@@ -48,7 +49,11 @@ def add_cell(path, source):
 
 
 def notebooks(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*.ipynb")}
+    return {path.relative_to(folder).as_posix(): cells_in(path) for path in folder.rglob("*.ipynb")}
+
+
+def cells_in(path):
+    return json.loads(path.read_bytes())["cells"]
 
 
 def sources(path):
@@ -68,23 +73,35 @@ def test_work_stays_and_everything_else_is_renewed(made, course, tmp_path, monke
     add_cell(folder / RUN, "")
     assert WIDGET_VIEW.encode() in (folder / RUN).read_bytes()
     shutil.copy(folder / RUN, folder / "my notes.ipynb")
-    old, typed = {"my notes.ipynb": (folder / RUN).read_bytes()}, {}
+    old, typed = {"my notes.ipynb": cells_in(folder / RUN)}, {}
     for name in WORKED:
         notebook = nbformat.read(folder / name, 4)
         notebook.cells[0].source += " My note."
         notebook.cells.append(new_code_cell("my_answer = 42"))
         nbformat.write(notebook, folder / name)
         typed[name] = {cell.id: cell.source for cell in (notebook.cells[0], notebook.cells[-1])}
-        old[name.replace(".ipynb", ".backup-1.ipynb")] = (folder / name).read_bytes()
+        old[name.replace(".ipynb", ".backup-1.ipynb")] = cells_in(folder / name)
 
     monkeypatch.chdir(folder / "exercises")
     for _release in range(2):
         assert main(["start", "--solutions", "--no-open"]) == 0
         for name in WORKED:
             assert sources(folder / name) == sources(course / name) | typed[name]
-        worked = {name: (folder / name).read_bytes() for name in WORKED}
+        worked = {name: cells_in(folder / name) for name in WORKED}
         assert notebooks(folder) == notebooks(course) | old | worked
         add_cell(course / RUN, "# The next release's correction")
+
+
+def test_corrections_come_back_after_a_tab_of_that_release_has_saved_over_them(made, course, tmp_path):
+    folder, name = shutil.copytree(made, tmp_path / "my-course"), WORKED[0]
+    assert main(["start", str(folder), "--no-open"]) == 0
+    for old in RUN, name:
+        shutil.copy(made / old, folder / old)
+    add_cell(folder / name, "my_answer = 42")
+    typed = dict([sources(folder / name).popitem()])
+    assert main(["start", str(folder), "--no-open"]) == 0
+    assert cells_in(folder / RUN) == cells_in(course / RUN)
+    assert sources(folder / name) == sources(course / name) | typed
 
 
 @pytest.mark.grading

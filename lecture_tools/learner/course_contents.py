@@ -1,15 +1,19 @@
 """How JupyterLab reads and saves a learner's notebooks: a slider is stored as its picture.
 
 Its live view belongs to one kernel. Stored, it would read "model not found" the next day.
+A notebook that a tab from before an upgrade overwrites is kept as a backup.
 """
 
 import re
+from pathlib import Path
 from typing import Any
 
 from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 from nbformat.v4 import new_output
 
 from lecture_lib.plots.sliders import WIDGET_VIEW
+
+from .course_copy import back_up_other_revision
 
 NOTE = "For this picture's sliders, choose **Run ▸ Run All Above Selected Cell** here, then run this cell."
 
@@ -20,6 +24,8 @@ class CourseContents(AsyncLargeFileManager):
         return with_still_sliders(await super().get(*arguments, **options))
 
     async def save(self, model: dict[str, Any], path: str = "") -> dict[str, Any]:
+        if model.get("type") == "notebook" and model.get("content"):
+            back_up_other_revision(Path(self._get_os_path(path.strip("/"))), model["content"])
         return await super().save(with_still_sliders(model), path)
 
 
