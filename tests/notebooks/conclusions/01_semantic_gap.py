@@ -15,7 +15,7 @@ CLAIMS = {
     "The rule fails when the pictures change": lambda scores: all(
         score < scores["none"] - 0.1 for name, score in scores.items() if name != "none"
     ),
-    "guessing is right about once in $C$ times": lambda guesses, data: (
+    "a guess among $C$ classes is right about once in $C$ times": lambda guesses, data: (
         abs((guesses == data.y_test).mean() - 0.1) < 0.015
     ),
 }

@@ -30,7 +30,7 @@ CLAIMS = {
     "more than one percentage point in each direction": lambda error: 0.01 < 2 * error < 0.02,
     "so one answer is wrong": lambda score: score(1, [[5], [5]], [0, 1], [[5], [5]], [0, 1]) == 0.5,
     "The library warns you": lambda caught: [warning.category for warning in caught] == [UserWarning],
-    "Here kNN overfits with $k = 1$": lambda score, seen, unseen: (
+    "kNN overfits with $k = 1$": lambda score, seen, unseen: (
         score(1, *seen, *seen) > score(25, *seen, *seen)
         and score(1, *seen, *unseen) < score(25, *seen, *unseen) - 0.03
     ),

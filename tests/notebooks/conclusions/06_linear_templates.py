@@ -26,7 +26,7 @@ CLAIMS = {
         cifar_weights[8].mean(axis=(0, 1)).argmax() == 2
     ),
     "most of the rare class is missed": lambda recall: recall["as trained"][1] < 0.5,
-    "Shifting the bias makes the two recalls about equal, but lowers the accuracy": lambda recall: (
+    "It makes the two recalls about equal, but lowers the accuracy": lambda recall: (
         abs(recall["shifted"][0] - recall["shifted"][1]) < 0.1
         and recall["shifted"][2] < recall["as trained"][2]
     ),

@@ -21,7 +21,9 @@ CLAIMS = {
     "within one percentage point of the Bayes classifier": lambda learning, sizes, best: (
         best - learning[sizes.index(650)].mean() < 0.01
     ),
-    "The library names the cause: too few examples": lambda refusal: "needs at least 785" in refusal,
+    "The library refuses, because there are too few examples": lambda refusal: (
+        "needs at least 785" in refusal
+    ),
     "each class has more than $D$": lambda data: np.bincount(data.y_train).min() > 784,
     "near the edge are black in every image": lambda constant: np.count_nonzero(constant) >= 5,
     "far above the nearest mean of lesson 06, but still below 1-NN": lambda score: 0.75 < score < 1615 / 2000,

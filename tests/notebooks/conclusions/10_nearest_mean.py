@@ -10,7 +10,7 @@ def variance_ratio(X, y):
 
 
 CLAIMS = {
-    "This is lesson 09's classifier": lambda naive_bayes_rule, probes, priors, means, variances, naive: (
+    "Step 1 is lesson 09's classifier": lambda naive_bayes_rule, probes, priors, means, variances, naive: (
         np.array_equal(naive_bayes_rule(probes, priors, means, variances), naive.predict(probes))
     ),
     "What remains is linear": lambda probes, W, b, shared: np.array_equal(
@@ -33,7 +33,9 @@ CLAIMS = {
     "Two modes are the worst case": lambda errors: (
         max(errors, key=gaps(errors).get) == "a class with two modes"
     ),
-    "We check all three on images": lambda alike: list(alike.values())[:3] == [[1], [1], [1]],
+    "We try these three, and ordinary 1-NN, on images": lambda alike: (
+        list(alike.values())[:3] == [[1], [1], [1]]
+    ),
     "about a third of the time": lambda alike: abs(alike["1-NN on all images"][0] - 2 / 3) < 0.04,
     "has lowered the error to the Bayes error": lambda new_error, errors: (
         abs(new_error - errors["unequal priors"][1]) < 0.002

@@ -36,7 +36,7 @@ CLAIMS = {
     "the chain's covariance equals the measured": lambda chain, band, S: np.allclose(
         chain.covariance(0)[band], S[band]
     ),
-    "a covariance with a band can be valid": lambda banded: np.linalg.eigvalsh(banded).min() > 0.01,
+    "masking can give a valid covariance": lambda banded: np.linalg.eigvalsh(banded).min() > 0.01,
     "this model's precision is dense": lambda banded: (np.abs(np.linalg.inv(banded)) > 0.1).all(),
     "both matrices have zeros between the groups": zeros_between_groups,
     "One eigenvalue is negative": lambda eigenvalues: eigenvalues[0] < -0.29 and eigenvalues[1] > 0,
