@@ -1,6 +1,7 @@
 """`practice`: problems with fresh numbers, in a notebook."""
 
 import html
+import os
 from typing import Any
 from urllib.parse import quote
 
@@ -197,4 +198,8 @@ def link_to_lesson(kind: Kind) -> str:
     """Markdown that leads to the section that teaches a kind."""
     notebook = lesson_notebook(kind)
     anchor = quote(kind.section.replace(" ", "-"), safe="':,?")
-    return f"Read more in [lesson {kind.lesson}, “{kind.section}”]({notebook.name}#{anchor})."
+    address = f"{notebook.name}#{anchor}"
+    # A published notebook has no lessons beside it. Its first cell says where they are.
+    if pattern := os.environ.get("LECTURE_LESSON_ADDRESS"):
+        address = pattern.format(quote(notebook.stem))
+    return f"Read more in [lesson {kind.lesson}, “{kind.section}”]({address})."

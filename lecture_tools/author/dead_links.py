@@ -10,6 +10,7 @@ from ..notebook.files import read_notebook
 # The target of a link or a picture, in Markdown or in HTML.
 TARGET = re.compile(r"""\]\(<([^>]+)>|\]\(([^)\s]+)|<(?:a|img)\s[^>]*?(?:href|src)=["']([^"']+)""")
 CODE_OR_FORMULA = re.compile(r"```.*?```|`[^`\n]*`|\$\$.*?\$\$|\$[^$\n]+\$", re.DOTALL)
+OTHER_BRANCH = "../../tree/"  # On GitHub, this leads from a README to a branch of the same fork.
 
 
 def dead_links(path: Path) -> list[str]:
@@ -41,6 +42,8 @@ def missing(text: str, path: Path) -> list[str]:
     for link in TARGET.finditer(CODE_OR_FORMULA.sub("", text)):
         address = urlsplit(link[1] or link[2] or link[3])
         is_file = address.path and not address.scheme and not address.netloc
+        if address.path.startswith(OTHER_BRANCH):
+            continue
         if is_file and not (path.parent / unquote(address.path)).exists():
             targets.append(address.path)
     return list(dict.fromkeys(targets))

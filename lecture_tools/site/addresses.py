@@ -28,6 +28,12 @@ class Addresses:
         path = quote(f"{self.repository}/blob/{BRANCH}/{NOTEBOOKS}/{name}")
         return f"https://colab.research.google.com/github/{path}"
 
+    def notebook_pattern(self) -> str:
+        """Where a link to a notebook leads. The braces stand for its path, without the ending."""
+        if self.repository:
+            return self.in_colab("") + "{}.ipynb"
+        return self.site + "{}.html"
+
     def links_to_run(self, name: str) -> list[str]:
         """The links, in HTML, with which the reader of a page gets its notebook."""
         to_front_page = "../" * name.count("/")

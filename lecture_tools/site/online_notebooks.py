@@ -3,7 +3,7 @@
 import posixpath
 import re
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
@@ -55,10 +55,7 @@ def link_destinations(notebooks: list[str], companions: list[str], addresses: Ad
     destinations = {name: addresses.download(name) for name in companions}
     destinations["glossary.md"] = addresses.on_site("glossary.html")
     for name in notebooks:
-        if addresses.repository:
-            destinations[name] = addresses.in_colab(name)
-        else:
-            destinations[name] = addresses.on_site(name.removesuffix(".ipynb") + ".html")
+        destinations[name] = addresses.notebook_pattern().format(quote(name.removesuffix(".ipynb")))
     return destinations
 
 
@@ -85,6 +82,7 @@ def online_notebook(
         "install_cell.py.jinja",
         wheel=WHEEL,
         wheel_address=addresses.on_site(WHEEL),
+        lesson_address=addresses.notebook_pattern(),
         needed=needed_files(notebook, folder, companions, addresses),
     )
     install_cell = added(new_code_cell(install.strip()))

@@ -21,6 +21,7 @@ LINES = {
     "text": ("Text", SERIES[3][0]),
     "table": ("Tables", SERIES[4][0]),
     "methods": ("More methods", CLASS_COLORS[0]),
+    "further topics": ("Numbers and clusters", CLASS_COLORS[8]),
 }
 PER_ROW, ACROSS, DOWN = 9, 1.13, 1.72  # Stops in a row, and inches between stops and between rows.
 

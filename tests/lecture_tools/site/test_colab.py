@@ -94,6 +94,7 @@ def test_a_lesson_installs_the_course_with_no_restart_and_replaces_nothing(site,
 
 def test_practice_runs_and_needs_no_site_once_the_course_is_there(site, folder, colab):
     notebook = download(site, "practice.ipynb")
+    notebook.cells.append(new_code_cell('_.buttons["Show the solution"].click()'))
     notebook.cells.append(new_code_cell("from lecture_lib import plots\nplots.course_map()"))
     (folder / WHEEL).rename(folder / "away")
     try:
@@ -102,7 +103,8 @@ def test_practice_runs_and_needs_no_site_once_the_course_is_there(site, folder, 
         (folder / "away").rename(folder / WHEEL)
     assert "Installing" not in printed(notebook)
     assert WIDGET in outputs(notebook)[-2].data
-    assert "Show the solution" in json.dumps(notebook.metadata.widgets)
+    link = "(https://colab.research.google.com/github/ada/course/blob/gh-pages/notebooks/02_nearest_neighbors.ipynb)"
+    assert link in json.dumps(notebook.metadata.widgets)
     assert "02 nearest neighbors" in outputs(notebook)[-1].data["text/plain"].lower()
 
 

@@ -108,7 +108,8 @@ def test_solutions_are_published_only_on_request_and_can_be_withdrawn(tiny, cour
     assert link in read(out / "notebooks/00_tiny.ipynb").cells[2].source
 
 
-def test_a_lesson_gets_the_files_that_it_reads_and_shows(course, tmp_path):
+def test_a_lesson_gets_the_files_that_it_reads_and_shows(course, tmp_path, monkeypatch):
+    monkeypatch.setenv("LECTURE_LESSON_ADDRESS", "")  # The first cell sets it, and this undoes that.
     names = ["it's.csv", "oiseaux/geai é.csv", "wren.png", "unused.csv"]
     for name in names:
         files.write_file(course / name, name.encode())
