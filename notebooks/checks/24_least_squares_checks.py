@@ -63,7 +63,7 @@ def regression_scores(predictions: Array, y: Array, *, mistake: str = "") -> tup
     predictions, y = floats(predictions), floats(y)
     residuals = y - predictions
     mean_square = np.mean(residuals**2)
-    errors = {
+    errors: dict[str, float | np.floating] = {
         "no root": mean_square,
         "no mean": np.linalg.norm(residuals),
         "root first": np.linalg.norm(residuals) / len(y),
@@ -146,7 +146,7 @@ def ridge_parameters(X: Array, y: Array, penalty: float, *, mistake: str = "") -
 def ridge_with_ones(X: Array, y: Array, penalty: float, *, penalized: str) -> Array:
     X1 = with_ones(X)
     size = X1.shape[1]
-    pattern = np.ones((size, size)) if penalized == "every entry" else np.eye(size)
+    pattern: Array = np.ones((size, size)) if penalized == "every entry" else np.eye(size)
     if penalized == "all but the first":
         pattern[0, 0] = 0
     if penalized == "every row":
