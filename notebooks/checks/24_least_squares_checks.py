@@ -63,7 +63,8 @@ def regression_scores(predictions: Array, y: Array, *, mistake: str = "") -> tup
     predictions, y = floats(predictions), floats(y)
     residuals = y - predictions
     mean_square = np.mean(residuals**2)
-    errors: dict[str, float | np.floating] = {
+    errors = {
+        "right": np.sqrt(mean_square),
         "no root": mean_square,
         "no mean": np.linalg.norm(residuals),
         "root first": np.linalg.norm(residuals) / len(y),
@@ -80,7 +81,7 @@ def regression_scores(predictions: Array, y: Array, *, mistake: str = "") -> tup
             "explained": np.mean((predictions - y.mean()) ** 2) / y.var(),
             "never negative": max(0, 1 - mean_square / y.var()),
         }
-    rmse = errors.get(mistake, np.sqrt(mean_square))
+    rmse = errors.get(mistake, errors["right"])
     return float(rmse), float(scores.get(mistake, 1 - mean_square / y.var()))
 
 
