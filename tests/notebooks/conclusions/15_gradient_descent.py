@@ -70,7 +70,7 @@ CLAIMS = {
     "The lowest point has $w > 0$": lambda small_loss, start, lowest: (
         (best := minimize(small_loss, start)).x[0] > 0 > best.x[1] and np.isclose(best.fun, lowest)
     ),
-    "the two histograms are about equally high there": lambda by_class: (
+    "in the left-hand picture are about equally high there": lambda by_class: (
         0.7 < np.mean(abs(by_class["class 0"]) < 0.5) / np.mean(abs(by_class["class 1"]) < 0.5) < 1.4
     ),
     "we tried 3,000 classifiers": lambda bowl: bowl[2].size == 3_000,
@@ -106,7 +106,7 @@ CLAIMS = {
     "If it jumps up and down and stays high, try a smaller one": lambda loss_curves, validation: (
         np.ptp(loss_curves[3][-20:]) > 0.5 and validation[3] < validation[0.3]
     ),
-    "They are lesson 06's class means, minus the mean image": begins_as_means,
+    "templates are lesson 06's class means, minus the mean image": begins_as_means,
     "The weights grow as training goes on": lambda forming: (
         np.diff([np.linalg.norm(W) for W in forming.values()]) > 0
     ).all(),

@@ -126,7 +126,7 @@ CLAIMS = {
         images.shape[1] == 196 and ensembles["random forest, 10 trees"].estimators_[0].max_features_ == 14
     ),
     "Their sum encloses the circle from more and more sides": boosting_improves,
-    "This method is called gradient boosting": same_boosting_as_scikit_learn,
+    "way of boosting is called gradient boosting": same_boosting_as_scikit_learn,
     "it gives a similar result": lambda booster, boosted_scores, stumps, X_new: (
         np.mean(booster.predict(X_new) == (boosted_scores(stumps, X_new) > 0.5)) > 0.95
     ),

@@ -100,6 +100,22 @@ def the_loss_is_that_of_the_features(loss_and_dual, phi, ring, ring_y, ring_alph
     return np.isclose(loss, hinge + 0.1 / 2 * (ring_w @ ring_w + ring_b**2))
 
 
+def the_bound_is_the_dual_objective(loss_and_dual, phi, ring, ring_y):
+    """With the features written out, the bound equals λQ, and lies below the loss of any w."""
+    rng = np.random.default_rng(0)
+    penalty = 0.1
+    alpha = rng.random(len(ring)) / (penalty * len(ring))
+    features = np.c_[phi(ring), np.ones(len(ring))]
+    w = (alpha * ring_y) @ features
+    bound = penalty * alpha @ (1 - ring_y * (features @ w)) + penalty / 2 * w @ w
+    _, dual = loss_and_dual((ring @ ring.T) ** 2, ring_y, alpha, penalty)
+
+    def loss(weights):
+        return np.maximum(0, 1 - ring_y * (features @ weights)).mean() + penalty / 2 * weights @ weights
+
+    return np.isclose(bound, dual) and bound <= minimize(loss, np.zeros(4), method="Nelder-Mead").fun
+
+
 CLAIMS = {
     "so $w$ becomes $(-1, -2)$ and $b$ becomes $-1$": lambda perceptron: same_line(
         perceptron(np.array([[1, 2]]), [-1]), ([-1, -2], -1)
@@ -201,6 +217,7 @@ CLAIMS = {
     "Most examples have class $-1$": lambda isles_y: np.mean(isles_y == -1) > 0.6,
     "= 1 - \\text{lead}_n$$": the_derivative_of_the_dual,
     "from here on, the penalty in $L$ is": the_loss_is_that_of_the_features,
+    "the lower bound becomes $\\lambda Q$": the_bound_is_the_dual_objective,
     "No step can lower $Q$": lambda progress: (np.diff(progress["λQ"]) > 0).all(),
     "the loss $L$ is never below": lambda progress: min(progress["loss L"]) >= max(progress["λQ"]),
     "Training on the islands closes the gap": lambda progress: (

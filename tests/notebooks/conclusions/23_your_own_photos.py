@@ -81,7 +81,7 @@ CLAIMS = {
     "counts almost as much as the gray square": lambda moved: (
         0.8 < moved["shifted"][1] / moved["covered"][1] < 1
     ),
-    "most of these are of another class": lambda nearest, y, y_test: (
+    "these neighbors are of another class": lambda nearest, y, y_test: (
         np.mean(y[nearest["in pixels"]] == y_test[:4, None]) < 0.4
     ),
     "most neighbors are of the right class": lambda nearest, y, y_test: (
