@@ -29,6 +29,7 @@ html_copy_source = html_show_copyright = html_use_index = html_domain_indices = 
 html_theme_options = {
     "use_download_button": False,
     "use_fullscreen_button": False,
+    "back_to_top_button": False,  # On a phone it covers the text and the practice page's buttons.
     "footer_content_items": [],
     "navbar_persistent": [],
 }

@@ -127,6 +127,85 @@ def test_a_learner_marks_a_sketch(site, page):
     expect(page.locator(".verdict")).to_have_text("Your answer earns 3 of 4 points.")
 
 
+@pytest.fixture
+def phone(browser):
+    """The screen is low, as it is above a keyboard."""
+    with strict_page(browser, 360, 400, is_mobile=True, has_touch=True) as page:
+        yield page
+
+
+def tap_at_the_bottom(page, name):
+    """A reader scrolls no further than to the button."""
+    button = page.get_by_role("button", name=name)
+    button.evaluate("button => button.scrollIntoView({block: 'end', behavior: 'instant'})")
+    button.tap()
+
+
+def wait_until_its_top_is_in_sight(part):
+    """The page's own header covers the top of the screen."""
+    in_sight = """(part) => {
+        const top = part.getBoundingClientRect().top;
+        return top >= document.querySelector(".bd-header-article").offsetHeight && top < innerHeight - 30;
+    }"""
+    part.page.wait_for_function(in_sight, arg=part.element_handle(), timeout=10_000)
+
+
+@pytest.mark.parametrize(
+    ("lesson", "title", "solution"),
+    [("07", "A posterior", "#practice-solution"), ("22", "Sketch the widest margin", ".model")],
+)
+def test_on_a_phone_the_solution_and_the_next_problem_open_in_sight(site, phone, lesson, title, solution):
+    phone.goto(f"{(site / 'practice.html').as_uri()}?lessons={lesson}")
+    go_to(phone, title)
+    tap_at_the_bottom(phone, "Show the solution")
+    wait_until_its_top_is_in_sight(phone.locator(solution))
+    tap_at_the_bottom(phone, "Another problem")
+    wait_until_its_top_is_in_sight(phone.locator("#practice-area h2"))
+
+
+def test_on_a_phone_check_and_enter_show_their_verdict(site, phone):
+    phone.goto(f"{(site / 'practice.html').as_uri()}?lessons=07")
+    go_to(phone, "A posterior")
+    boxes, verdicts = phone.get_by_placeholder("Your answer"), phone.locator(".verdict")
+    boxes.first.fill("7")
+    tap_at_the_bottom(phone, "Check")
+    wait_until_its_top_is_in_sight(verdicts.first)
+    boxes.last.fill("8")
+    for _ in range(2):  # The second time, the text has not changed.
+        boxes.last.evaluate("box => box.scrollIntoView({block: 'end', behavior: 'instant'})")
+        phone.keyboard.press("Enter")
+        wait_until_its_top_is_in_sight(verdicts.last)
+        expect(verdicts.last).to_contain_text("8 is not right")
+
+
+def test_a_reload_keeps_the_score_and_the_problem_which_counts_once(site, page):
+    page.goto(f"{(site / 'practice.html').as_uri()}?lessons=07")
+    go_to(page, "A posterior")
+    press(page, "Show the solution")
+    page.wait_for_function(TYPESET)
+    problem, score = page.locator("#practice-text"), page.locator("#practice-score")
+    before = problem.text_content()
+    page.reload()
+    expect(score).to_contain_text("0 of 1")
+    expect(problem).to_have_text(before)
+    press(page, "Show the solution")
+    expect(score).to_contain_text("0 of 1")
+
+    page.goto(f"{(site / 'practice.html').as_uri()}?lessons=22")
+    expect(problem).to_contain_text("Lesson 22")
+    press(page, "Show the solution")
+    expect(score).to_contain_text("0 of 2")
+
+
+def test_practice_works_where_storage_is_forbidden(site, browser):
+    page = browser.new_page()  # It is not strict, since the theme's own script fails without storage.
+    page.add_init_script("Object.defineProperty(window, 'sessionStorage', {value: null})")
+    page.goto(f"{(site / 'practice.html').as_uri()}?lessons=07")
+    press(page, "Show the solution")
+    expect(page.locator("#practice-score")).to_contain_text("0 of 1")
+    page.close()
+
+
 @pytest.mark.parametrize("lesson", sample_or_slow(sorted({kind.lesson for kind in course_kinds()})))
 def test_every_kind_is_typeset_fits_a_phone_and_links_to_its_section(site, browser, lesson):
     with strict_page(browser, 360, 740) as page:

@@ -45,16 +45,43 @@ function judgeWritten(part, selected) {
   const boxes = [...element("lessons").querySelectorAll("input")];
   const unseen = new Map(); // For each kind, the draws that have not been shown yet.
   const repeated = new Set(); // The kinds that are coming back after a miss.
-  let kinds = [], waiting = [], kind, problem, outcome, tried = 0, solved = 0;
+  let kinds = [], waiting = [], kind, problem, outcome;
+
+  // The tab keeps the score and the problem, since a phone reloads a page that was out of sight for a while.
+  const storage = (action) => {
+    try {
+      return action(sessionStorage);
+    } catch {
+      return null; // The reader has forbidden storage. Practice works without it.
+    }
+  };
+  const saved = storage((store) => JSON.parse(store.getItem(location.pathname))) ?? {};
+  let { tried = 0, solved = 0 } = saved;
+
+  const save = () => {
+    const state = { tried, solved, outcome, title: kind.title, draw: kind.draws.indexOf(problem) };
+    storage((store) => store.setItem(location.pathname, JSON.stringify(state)));
+  };
+
+  const showScore = () => {
+    if (tried) element("score").textContent = `Right at the first try: ${solved} of ${tried}`;
+  };
+
+  // What a button has just shown may be above or below the screen. A long text is read from its top.
+  const bringIntoView = (place) =>
+    place.scrollIntoView({ block: place.offsetHeight > innerHeight / 2 ? "start" : "nearest" });
 
   const shuffled = (items) =>
     items.map((item) => [Math.random(), item]).sort((a, b) => a[0] - b[0]).map(([, item]) => item);
 
-  const fill = async (place, html) => {
+  let typesetting = Promise.resolve(); // Until it is done, the page's heights may change.
+  const fill = (place, html) => {
     window.MathJax?.typesetClear?.([place]);
     place.innerHTML = html;
-    await window.MathJax?.startup?.promise;
-    await window.MathJax?.typesetPromise?.([place]);
+    typesetting = typesetting
+      .then(() => window.MathJax?.startup?.promise)
+      .then(() => window.MathJax?.typesetPromise?.([place]))
+      .catch(reportError);
   };
 
   const partAsHtml = (part, index) => {
@@ -71,6 +98,14 @@ function judgeWritten(part, selected) {
     return `<div id="${name}-question">${part.question}</div>${field}<p class="verdict" role="status"></p>`;
   };
 
+  const showProblem = () => {
+    fill(element("text"), `<h2>${kind.title}</h2>${problem.statement}${problem.parts.map(partAsHtml).join("")}`);
+    fill(element("solution"), "");
+    form.hidden = false;
+    showScore();
+    save();
+  };
+
   const showNext = () => {
     while (waiting.length <= RULES.returnsAfter) {
       const round = shuffled(kinds);
@@ -81,9 +116,17 @@ function judgeWritten(part, selected) {
     if (!unseen.get(kind)?.length) unseen.set(kind, shuffled(kind.draws));
     problem = unseen.get(kind).pop();
     outcome = "open";
-    fill(element("text"), `<h2>${kind.title}</h2>${problem.statement}${problem.parts.map(partAsHtml).join("")}`);
-    fill(element("solution"), "");
-    form.hidden = false;
+    showProblem();
+  };
+
+  // After a reload. The saved problem may belong to lessons that are not marked now.
+  const showSavedOrNext = () => {
+    kind = kinds.find(({ title }) => title === saved.title);
+    problem = kind?.draws[saved.draw];
+    if (!problem) return showNext();
+    unseen.set(kind, shuffled(kind.draws.filter((draw) => draw !== problem)));
+    outcome = saved.outcome;
+    showProblem();
   };
 
   // Only the first outcome of a problem counts.
@@ -92,7 +135,8 @@ function judgeWritten(part, selected) {
     outcome = result;
     tried += 1;
     if (result === "solved") solved += 1;
-    element("score").textContent = `Right at the first try: ${solved} of ${tried}`;
+    showScore();
+    save();
   };
 
   // The first check of a written part shows the model answer and the rubric, and the next counts the points.
@@ -115,14 +159,27 @@ function judgeWritten(part, selected) {
     return state;
   };
 
-  form.addEventListener("submit", (event) => {
+  // Enter in a box asks about that part. The button asks about the first part that is not yet right.
+  const partToLookAt = (states) => {
+    const typedIn = states.findIndex((_, index) => document.activeElement.matches(`[type=text][name=part${index}]`));
+    if (typedIn >= 0) return typedIn;
+    const unfinished = states.findIndex((state) => state !== "right");
+    return unfinished >= 0 ? unfinished : states.length - 1;
+  };
+
+  form.addEventListener("submit", async (event) => {
     event.preventDefault();
     const states = problem.parts.map(checkPart);
     if (states.includes("wrong")) settle("missed");
     else if (!states.includes("hint")) settle("solved");
+    const index = partToLookAt(states);
+    const hasNewRubric = problem.parts[index].rubric && states[index] === "hint";
+    const feedback = hasNewRubric ? form.querySelector(`#part${index}-marking`) : form.querySelectorAll(".verdict")[index];
+    await typesetting;
+    bringIntoView(feedback);
   });
 
-  element("solve").addEventListener("click", () => {
+  element("solve").addEventListener("click", async () => {
     settle("missed");
     problem.parts.forEach((part, index) => {
       if (part.rubric && !document.getElementById(`part${index}-marking`).innerHTML) checkPart(part, index);
@@ -130,9 +187,13 @@ function judgeWritten(part, selected) {
     // A new tab, since leaving the page would lose the problem.
     const link = `<p>Read more in <a href="${kind.link}" target="_blank">${kind.section}</a>.</p>`;
     fill(element("solution"), problem.solution + link);
+    // A problem with only written parts has its solutions below those parts.
+    const solution = problem.solution ? element("solution") : form.querySelector(".marking");
+    await typesetting;
+    bringIntoView(solution);
   });
 
-  element("another").addEventListener("click", () => {
+  element("another").addEventListener("click", async () => {
     if (repeated.has(kind)) {
       repeated.delete(kind); // Only once in a row, or three hard kinds would keep out all others.
     } else if (outcome === "missed" && !waiting.slice(0, RULES.returnsAfter + 1).includes(kind)) {
@@ -141,6 +202,7 @@ function judgeWritten(part, selected) {
     }
     showNext();
     element("text").focus({ preventScroll: true });
+    await typesetting;
     element("text").scrollIntoView();
   });
 
@@ -153,7 +215,7 @@ function judgeWritten(part, selected) {
 
   const marked = () => boxes.filter((box) => box.checked).map((box) => box.value);
 
-  const start = async () => {
+  const start = async (showFirst) => {
     const lessons = marked();
     const summary = element("lessons").querySelector("span");
     summary.textContent = lessons.join(", ") || "none yet";
@@ -168,14 +230,14 @@ function judgeWritten(part, selected) {
     if (!lessons.length || String(lessons) !== String(marked())) return; // None, or others by now.
     kinds = lessons.flatMap((lesson) => PROBLEMS[lesson]);
     waiting = [];
-    showNext();
+    showFirst();
   };
 
   const asked = new URLSearchParams(location.search).get("lessons")?.split(",") ?? [];
   for (const box of boxes) {
     box.checked = asked.includes(box.value);
-    box.addEventListener("change", start);
+    box.addEventListener("change", () => start(showNext));
   }
   element("lessons").open = !marked().length;
-  addEventListener("load", start); // MathJax is there by then.
+  addEventListener("load", () => start(showSavedOrNext)); // MathJax is there by then.
 }
