@@ -39,7 +39,7 @@ def plane(
 ) -> Picture:
     """Points X with classes y (0, 1, …), over the regions of `model`, a classifier or a function.
 
-    The view is ±`reach`, or else fits the points; `equal` gives both axes one scale. On top can go
+    The view is ± `reach`, or else fits the points; `equal` gives both axes one scale. On top can go
     a `query` point with `links` to other points and an Lp `ball` (p, radius) around it; class `means`,
     their `covariances` as ellipses at two standard deviations, and `arrows` from the first mean;
     `lines` (w₁, w₂, b) where w·x + b = 0, one per class; and `thumbnails` in place of the points.

@@ -7,6 +7,7 @@ import re
 from nbformat import NotebookNode
 from PIL import Image
 
+from .blank_margins import blank_margin, without_margin
 from .web_templates import render
 
 
@@ -40,8 +41,15 @@ def question(lesson: NotebookNode) -> str:
 
 def figure(cell: NotebookNode, output: NotebookNode) -> str:
     """A stored figure as HTML, below its sliders if it has any. Its alt text is the output's plain text."""
-    png = output.data["image/png"]
-    width, height = Image.open(io.BytesIO(base64.b64decode(png))).size
+    png = base64.b64decode(output.data["image/png"])
     frames = cell.metadata.get("frames") if output is cell.outputs[-1] else None
+    if frames:
+        # The frames are drawn anew, perhaps from other data, so the stored picture may need more room.
+        margin = min(frames.margin, blank_margin(png))
+        narrower = io.BytesIO()
+        without_margin(png, margin).save(narrower, "png")
+        png = narrower.getvalue()
+    width, height = Image.open(io.BytesIO(png)).size
     alt = output.data.get("text/plain", "")
-    return render("figure.html", png=png, alt=alt, width=width, height=height, frames=frames)
+    encoded = base64.b64encode(png).decode()
+    return render("figure.html", png=encoded, alt=alt, width=width, height=height, frames=frames)

@@ -6,11 +6,10 @@ import json
 import math
 from pathlib import Path
 
-from PIL import Image
-
 from lecture_lib.plots.sliders import Slider
 
 from ..notebook import files
+from .blank_margins import blank_margin, without_margin
 
 # For one picture, unless its sliders' ends and starts alone make more. The site's size grows with this.
 MOST_FRAMES = 110
@@ -25,16 +24,19 @@ def save(slider: Slider, folder: str) -> str:
         labels = [widget.options[index][0] for index in kept]
         controls.append({"name": widget.description, "labels": labels, "start": kept.index(widget.index)})
         widget.unobserve(slider._redraw, names="index")  # or each move would draw twice
-    alts = []
-    for number, position in enumerate(itertools.product(*stops)):
+    alts, frames = [], []
+    for position in itertools.product(*stops):
         for widget, index in zip(widgets, position, strict=True):
             widget.index = index
-        picture, webp = slider.picture(), io.BytesIO()
-        pixels = Image.open(io.BytesIO(picture.png(quick=True))).convert("RGB")
-        pixels.save(webp, "webp", quality=88, method=2)
-        files.write_file(Path(folder, f"{number}.webp"), webp.getvalue())
+        picture = slider.picture()
+        frames.append(picture.png(quick=True))
         alts.append(picture.alt)
-    return json.dumps({"controls": controls, "alts": alts})
+    margin = min(map(blank_margin, frames))  # All lose the same, or the picture would jump.
+    for number, png in enumerate(frames):
+        webp = io.BytesIO()
+        without_margin(png, margin).save(webp, "webp", quality=88, method=2)
+        files.write_file(Path(folder, f"{number}.webp"), webp.getvalue())
+    return json.dumps({"controls": controls, "alts": alts, "margin": margin})
 
 
 def grid(lengths: list[int], starts: list[int]) -> list[list[int]]:

@@ -19,10 +19,12 @@ from .web_templates import render
 
 HEADINGS = re.compile(r"#+ (.*)\n*(?:#+ (.*)\n*)?")  # a section, perhaps with its first subsection
 ANSWER = re.compile(r"<details>\s*<summary>(.*?)</summary>(.*?)</details>", re.DOTALL)
-PREDICT = re.compile(r'<p class="question"><strong>Predict\.</strong>.*?</p>', re.DOTALL)
+# A question may go on with a list or more paragraphs. It ends with its cell, or where an answer begins.
+PREDICT = re.compile(r'(?s)<p class="question"><strong>Predict\.</strong>.*?(?=<div class="answer">|\Z)')
 ADDRESS = re.compile(r'\b(href|src)="([^":#]+)(?=["#])')  # of a file, and not of a web page
 # A browser would break the line between a formula and its full stop.
 PUNCTUATED = re.compile(r'<span class="math inline">[^<]*</span>[.,;:?!)]+')
+LINE_WIDTH = 1145  # pixels, for code and its output
 
 
 def tex(formula: str, options: dict[str, bool]) -> str:
@@ -202,6 +204,7 @@ def printed(output: NotebookNode) -> str:
 
 
 def listing(kind: str, text: str, markup: str) -> str:
-    """The style sheet chooses the size of the letters from the length of the longest line."""
-    columns = max(map(len, text.split("\n")))
-    return f'<pre class="{kind}" style="--columns: {columns}">{markup}</pre>'
+    """The letters are as wide as the longest line allows, within the limits that the style sheet sets."""
+    columns = max(1, *map(len, text.split("\n")))
+    letter_width = LINE_WIDTH // columns  # in whole pixels, since WebKit may round it up
+    return f'<pre class="{kind}" style="--letter-width: {letter_width}px">{markup}</pre>'

@@ -6,11 +6,17 @@
   const room = content.getBoundingClientRect(), frame = content.parentNode.getBoundingClientRect();
   const problems = [];
 
-  const boxes = all(".cell > *, label, mjx-container > svg, code").map((part) => part.getBoundingClientRect());
+  const parts = all(".cell > :not(.side-by-side .plot), label, mjx-container > svg, code");
+  const boxes = parts.map((part) => part.getBoundingClientRect());
   const tall = Math.max(...boxes.map((box) => Math.max(box.bottom - frame.bottom, frame.top - box.top)));
   const wide = Math.max(...boxes.map((box) => Math.max(box.right - room.right, room.left - box.left)));
   if (tall > 1) problems.push(`${Math.round(tall)} px too tall`);
   if (wide > 1) problems.push(`${Math.round(wide)} px too wide`);
+
+  for (const picture of all(".side-by-side .plot")) {
+    const box = picture.getBoundingClientRect();
+    if (box.left < room.right || box.right > frame.right) problems.push("a picture too wide for its side");
+  }
 
   const hasText = (part) => [...part.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
   const sizes = all(":not(mjx-container *, style, sub, sup)").filter(hasText).map((part) => getComputedStyle(part).fontSize);

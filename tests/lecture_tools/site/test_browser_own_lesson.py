@@ -57,7 +57,7 @@ def site(tmp_path_factory):
     (course / "data/my trees.csv").write_bytes(TABLE)
     (course / "unlinked.csv").write_bytes(b"zanzibar")
     (course / "leaf.png").write_bytes(png())
-    nbformat.write(new_notebook(cells=trees()), course / "24_trees.ipynb")
+    nbformat.write(new_notebook(cells=trees()), course / "90_trees.ipynb")
     nbformat.write(new_notebook(cells=[new_code_cell("1 + 1")]), course / "Week 9 (extra).ipynb")
     (root / "docs").mkdir()
     for file in root / "docs/classifiers.md", course / "glossary.md":
@@ -84,7 +84,7 @@ def test_each_lesson_has_one_row_on_the_front_page_and_one_in_the_contents(site,
     assert page.get_by_role("link", name="Exercises").count() == 0
 
 
-@pytest.mark.parametrize("name", ["24_trees.html", "slides/24_trees.html"])
+@pytest.mark.parametrize("name", ["90_trees.html", "slides/90_trees.html"])
 def test_the_page_and_the_deck_have_the_title_the_code_the_pictures_and_the_table(site, page, name):
     open_page(page, site / name)
     lesson = page.locator("article, .slides")
@@ -98,7 +98,7 @@ def test_the_page_and_the_deck_have_the_title_the_code_the_pictures_and_the_tabl
 
 
 def test_without_slide_types_each_heading_and_cell_gets_a_slide_on_which_it_fits(site, page):
-    open_page(page, site / "slides/24_trees.html")
+    open_page(page, site / "slides/90_trees.html")
     page.wait_for_function("Reveal.isReady()")
     headings = page.locator("section :is(h1, h2)").all_text_contents()
     assert headings == ["Trees | forests"] * 3 + ["Data"] + ["Leaves"] * 4

@@ -89,9 +89,9 @@ def test_no_file_names_a_folder_of_this_machine(site):
 FORMULA_FIT = """() => {
     document.querySelectorAll("article details").forEach((fold) => (fold.open = true));
     const formulas = [...document.querySelectorAll("article mjx-container > svg:not(table *)")];
-    const boxes = formulas.map((formula) => [formula.getBoundingClientRect(), formula.width.baseVal.value]);
-    return [Math.min(1, ...boxes.map(([box, natural]) => box.width / natural)),
-            Math.max(0, ...boxes.map(([box]) => box.right - innerWidth))];
+    const scales = formulas.map((svg) => svg.getBoundingClientRect().width / svg.width.baseVal.value);
+    const ends = formulas.map((formula) => formula.parentElement.getBoundingClientRect().right);
+    return [Math.min(1, ...scales), Math.max(0, ...ends.map((end) => end - innerWidth))];
 }"""
 # The least contrast, as WCAG counts it, between the text of the given parts and what lies behind them.
 CONTRAST = """(parts) => {
@@ -117,7 +117,7 @@ def test_on_a_phone_every_page_shows_its_maths_and_describes_its_figures(site, p
         assert page.evaluate(BROKEN_MATHS) == [], path.name
         formulas += page.locator("details mjx-container > svg").count()
         scale, beyond = page.evaluate(FORMULA_FIT)
-        if scale < 0.55 or beyond > 0 or page.evaluate("document.documentElement.scrollWidth") > 375:
+        if scale < 0.74 or beyond > 0 or page.evaluate("document.documentElement.scrollWidth") > 375:
             misfits[path.name] = scale, beyond
         if path.stem in LESSONS:
             alts = page.locator(".plot img").evaluate_all("images => images.map((image) => image.alt)")

@@ -1,5 +1,6 @@
 """Every deck at 1280×720, opened from file:// and walked with the right arrow. No lesson is run."""
 
+import ast
 import itertools
 import re
 from pathlib import Path
@@ -7,10 +8,11 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 from nbformat import from_dict
+from nbformat.v4 import new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 from lecture_tools.notebook import files
-from lecture_tools.site import build_site, cells
+from lecture_tools.site import build_site, cells, slides
 from tests.helpers.browser import BROKEN_MATHS, browser, open_page, page  # noqa: F401
 from tests.helpers.lesson_sample import sample_or_slow
 
@@ -29,8 +31,13 @@ WALK = f"""() => {{
     }}
     return steps;
 }}"""
-# A row of controls is as tall with one slider as with several.
-CONTROLS = {"controls": [{"name": "slider", "labels": ["0", "1"], "start": 0}]}
+
+
+def frames_of(cell):
+    """The cell's sliders, by the names of the arguments in its call. The picture keeps its whole width."""
+    call = ast.parse(cell.source).body[-1].value
+    controls = [{"name": argument.arg, "labels": ["0", "1"], "start": 0} for argument in call.keywords]
+    return from_dict({"controls": controls, "margin": 0})
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +45,7 @@ def decks(tmp_path_factory):
     out = tmp_path_factory.mktemp("decks")
     for lesson in LESSONS.values():
         for cell in filter(cells.has_slider, lesson.cells):
-            cell.metadata.frames = from_dict(CONTROLS)
+            cell.metadata.frames = frames_of(cell)
     build_site.write_decks({Path(name): lesson for name, lesson in LESSONS.items()}, out)
     return out / "slides"
 
@@ -121,9 +128,27 @@ def test_the_handout_has_every_written_answer_once(decks, lesson):
     assert len(deck.select(".frame .answer")) == written
 
 
+def test_the_handout_repeats_the_whole_question(decks, page):
+    def text(source, kind, *tags):
+        return new_markdown_cell(source, metadata={"slideshow": {"slide_type": kind}, "tags": list(tags)})
+
+    lesson = [
+        text("# Title", "slide"),
+        text("## Shapes\n\n**Predict.** Here are two:\n\n- a ring\n- islands\n\nWhich is harder?", "slide"),
+        text("<details><summary>What happened</summary>\n\nThe ring.\n\n</details>", "notes", "reveal"),
+    ]
+    (decks / "shapes.html").write_text(slides.deck(new_notebook(cells=lesson), "shapes"), encoding="utf-8")
+    open_deck(page, decks, "shapes")
+    page.emulate_media(media="print")
+    expect(page.locator(".handout-page .content")).to_have_text(
+        "Predict. Here are two: a ring islands Which is harder? What happened The ring.", use_inner_text=True
+    )
+
+
 @pytest.mark.parametrize("query", ["", "?print-pdf"])
 def test_a_deck_prints_one_slide_to_a_page_with_its_answers(decks, page, query):
     page.goto((decks / "06_linear_templates.html").as_uri() + query + "#/5")
+    page.evaluate("MathJax.startup.promise")
     page.wait_for_function("Reveal.isReady()")
     expect(page.locator(".handout-page:visible")).to_have_count(0)
     count = page.evaluate("Reveal.getTotalSlides()") + page.locator(".handout-page").count()

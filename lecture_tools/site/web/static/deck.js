@@ -8,12 +8,24 @@ Reveal.initialize({
   plugins: [RevealNotes],
 });
 
+// A slider's picture is larger beside the text than below it, unless it is wide. See deck.css.
+const WIDEST_BESIDE_TEXT = 830; // pixels
+for (const plot of document.querySelectorAll("section > .frame .sliders + .plot")) {
+  const frame = plot.closest(".frame");
+  const width = plot.style.getPropertyValue("--width");
+  const wideParts = frame.querySelectorAll(".plot, img:not(.plot img), pre, table, div.math");
+  if (parseFloat(width) <= WIDEST_BESIDE_TEXT && wideParts.length === 1) {
+    frame.classList.add("side-by-side");
+    frame.style.setProperty("--width", width);
+  }
+}
+
 window.MathJax = {
   startup: {
     // The speaker's window lacks the style that hides a formula's copy for screen readers.
     pageReady: () => MathJax.startup.defaultPageReady().then(() => {
       document.querySelectorAll(".notes mjx-assistive-mml").forEach((copy) => copy.remove());
-      return document.fonts.ready.then(shrinkToFit);
+      return document.fonts.ready.then(shrinkToFit).then(shrinkHandoutPages);
     }),
   },
 };
@@ -28,6 +40,21 @@ function shrinkToFit() {
     const overflows = () => [frame, content].some((box) => box.scrollHeight > box.clientHeight + 2);
     for (let zoom = 0.95; zoom > 0.2 && overflows(); zoom -= 0.05) content.style.zoom = zoom;
     slide.style.display = display;
+  }
+}
+
+// On paper, smaller letters are better than an answer whose last lines are on another page.
+function shrinkHandoutPages() {
+  const SMALLEST = 20; // pixels
+  for (const page of document.querySelectorAll(".handout-page")) {
+    page.style.display = "block"; // A hidden page has no size.
+    const content = page.querySelector(".content");
+    let size = parseFloat(getComputedStyle(content).fontSize);
+    while (size > SMALLEST && page.offsetHeight > 720) {
+      size -= 1;
+      content.style.fontSize = `${size}px`;
+    }
+    page.style.display = "";
   }
 }
 
