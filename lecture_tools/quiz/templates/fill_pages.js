@@ -1,7 +1,8 @@
 // Deals the problems to as few pages as possible, about equally full, each with a line for the name.
 // Only the browser knows how high a problem is. It measures anew each time, so a paper may be edited.
 addEventListener("load", () => {
-  const PAGE_HEIGHT = (250 / 25.4) * 96; // in pixels, within the margins of Letter, which is lower than A4
+  // In pixels. Letter, which is lower than A4, has 252 mm within its margins, but WebKit prints it 3% larger.
+  const PAGE_HEIGHT = (244 / 25.4) * 96;
   const nameLine = document.querySelector(".student");
   const blocks = [...document.querySelectorAll("header, .problem")];
 
@@ -25,9 +26,12 @@ addEventListener("load", () => {
   }
 
   nameLine.remove();
-  for (const content of best.at(-1).pages) {
+  const { pages } = best.at(-1);
+  for (const [index, content] of pages.entries()) {
     const page = Object.assign(document.createElement("div"), { className: "page" });
     page.append(nameLine.cloneNode(true), ...content);
+    // Only Chromium can print a page's number in its margin.
+    page.querySelector(".student small").append(document.createElement("br"), `page ${index + 1} of ${pages.length}`);
     document.body.append(page);
   }
 });

@@ -1,4 +1,4 @@
-"""The exams of docs/teaching.md in a browser, at the width of a printed page."""
+"""The exams of docs/exams.md in a browser, at the width of a printed page."""
 
 import re
 import shlex
@@ -14,9 +14,9 @@ pytestmark = pytest.mark.browser
 
 # ruff: noqa: F811
 
-TEACHING = (Path(__file__).parents[3] / "docs" / "teaching.md").read_text(encoding="utf-8")
-# In pixels, within the margins: A4 is the narrower page, and Letter the lower one.
-WIDTH, HEIGHT = round(176 / 25.4 * 96), round(247 / 25.4 * 96)
+EXAMS = (Path(__file__).parents[3] / "docs" / "exams.md").read_text(encoding="utf-8")
+# In pixels: the width of A4, which is the narrower page, and the height within the margins of Letter.
+WIDTH, HEIGHT = round(210 / 25.4 * 96), round(247 / 25.4 * 96)
 TOO_HIGH = """(limit) => [...document.querySelectorAll(".page .problem, .answers")]
     .filter((block) => block.offsetHeight > limit)
     .map((block) => block.querySelector("h1, h2").textContent)"""
@@ -26,7 +26,7 @@ TOO_HIGH = """(limit) => [...document.querySelectorAll(".page .problem, .answers
 def test_each_problem_and_each_table_of_answers_fits_on_one_page(exam, browser, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(draws, "BANK_SIZE", 1)
-    (command,) = re.findall(rf"(?m)^lecture (quiz .* --out out/{exam}\b.*)", TEACHING)
+    (command,) = re.findall(rf"(?m)^lecture (quiz .* --out out/{exam}\b.*)", EXAMS)
     assert main([*shlex.split(command), "--seed", "1"]) == 0
     with strict_page(browser, WIDTH, HEIGHT) as page:
         page.emulate_media(media="print")
@@ -38,6 +38,7 @@ def test_each_problem_and_each_table_of_answers_fits_on_one_page(exam, browser, 
         open_page(page, tmp_path / "out" / exam / "hand-out/paper-A.html")
         pages = page.locator(".page")
         assert pages.count() == page.locator(".page > .student").count() > 2
+        assert f"page 2 of {pages.count()}" in pages.nth(1).locator(".student").inner_text()
         for paper_size in "A4", "Letter":  # No page may run over onto one that has no line for the name.
             assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper_size))) == pages.count()
 
