@@ -153,6 +153,7 @@ def two_penalties(rng: Generator) -> Problem:
     require(abs(y[-1]) <= 8 and abs(match) > penalty / 2)
     sign = np.sign(match)
     by_ridge, shrunk = match / (spread + penalty), match - sign * penalty / 2
+    require(abs(by_ridge - shrunk / spread) > 0.05)  # Otherwise, confusing the two would cost nothing.
 
     text = rf"""
         A single feature has the values $x = {vector(x)}$, and the numbers to predict are $y = {vector(y)}$.
@@ -229,9 +230,9 @@ def two_groups(rng: Generator) -> Problem:
         The least-squares line through all four points has the slope ${overall}$. A report concludes: “On any
         field, one more unit of water {claim} the harvest by {abs(overall)}.”"""
     part = Written(
-        """Find the slope within each farm, and compare it with the report's. Explain from the table why the
-        two differ. Which feature would you add to the regression? Would the new coefficient of the water
-        prove what more water does to a field? Give a reason.""",
+        """(1) Find the slope within each farm, and compare it with the report's. (2) Explain from the table
+        why the two differ. (3) Which feature would you add to the regression? (4) Would the new coefficient
+        of the water prove what more water does to a field? Give a reason.""",
         f"Slope ${within}$ within each farm; the report's slope has {verdict}",
         solution=f"""
             Within each farm, 2 more units of water go with a change of ${2 * within}$ in the harvest. So
@@ -250,13 +251,14 @@ def two_groups(rng: Generator) -> Problem:
                 "A slope with no comparison.",
             ),
             Criterion(
-                """Says that farm B uses more water and also has another level of harvest, so that the
-                common line includes the difference between the farms.""",
+                f"""Says that farm B uses more water, and that its harvest is {level} than farm A's would be
+                with as much water. So the common line includes the difference between the farms.""",
                 "Only the word “confounder”, or only “there are too few points”.",
             ),
             Criterion("Adds the farm as a feature, such as a column of 0 and 1.", "Only “more features”."),
             Criterion(
-                "Says no, because the fields of one farm may differ in something else as well.",
+                """Says no, because the fields of one farm may differ in something else as well, or because
+                the table compares different fields and nobody has changed the water of one.""",
                 "A no with no reason, or only “correlation is not causation”.",
             ),
         ],

@@ -219,14 +219,14 @@ def m_step(rng: Generator) -> Problem:
 # For each cause: what it is, why it gives the numbers in the table, and what helps.
 CAUSES = {
     "a collapse": (
-        "one component has shrunk onto a single example",
-        "its variance is almost 0, so the density at that example is huge",
+        "one component has shrunk onto one or very few examples",
+        "its variance is almost 0, so the density there is huge",
         "add a ridge, or another lower limit on the variances",
     ),
     "local optima": (
         "EM has ended in different local optima",
         "the runs differ only in their start, and EM only improves the mixture step by step from there",
-        "run EM from several starts, and keep the highest likelihood",
+        "keep a run with the highest likelihood, and perhaps try more starts",
     ),
     "overfitting": (
         "the mixtures with many components overfit",

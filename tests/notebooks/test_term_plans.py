@@ -74,7 +74,7 @@ def written_answers(classes, homework):
     return count
 
 
-@pytest.mark.parametrize(("plan", "length"), zip(PLANS, [6, 12, 14]))
+@pytest.mark.parametrize(("plan", "length"), list(zip(PLANS, [6, 12, 14])))
 def test_a_plan_has_taught_what_each_lesson_sheet_and_exam_needs(plan, length):
     assert len(weeks(plan)) == length
     taught = set()

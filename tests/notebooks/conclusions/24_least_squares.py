@@ -57,6 +57,19 @@ def inverting_loses_digits(A, c, copies, total):
     return inverted > 100 * solved
 
 
+def only_lstsq_keeps_the_weights(A, c, copies, total):
+    """Every true weight is 1."""
+    by_lstsq = abs(np.linalg.lstsq(copies, total, rcond=None)[0] - 1).max()
+    return all(abs(w - 1).max() > 1_000 * by_lstsq for w in (np.linalg.solve(A, c), np.linalg.inv(A) @ c))
+
+
+def a_central_outlier_hardly_turns_the_line(fit_line, flipper, mistyped, mass):
+    w, b = fit_line(flipper, mass)
+    changed = mass.astype(float)
+    changed[abs(flipper - flipper.mean()).argmin()] += mass[0] - (w * mistyped[0] + b)
+    return abs(fit_line(flipper, changed)[0] / w - 1) < 0.01
+
+
 def a_shift_moves_only_the_intercept(ridge, powers, x, y):
     (w, b), (shifted_w, shifted_b) = (ridge(powers(x, 5), values, 1) for values in (y, y + 100))
     return np.allclose(w, shifted_w) and np.isclose(b + 100, shifted_b)
@@ -159,7 +172,18 @@ CLAIMS = {
     "more than 400 ordinary penguins": the_outlier_counts,
     "at right angles to every column": residuals_are_normal,
     "same as scikit-learn": all_three_agree_with_scikit_learn,
-    "it can lose many more digits to rounding": inverting_loses_digits,
+    "rounding can make its predictions much less exact": inverting_loses_digits,
+    "They keep more digits": only_lstsq_keeps_the_weights,
+    "would only shift the line a little": a_central_outlier_hardly_turns_the_line,
+    "it falls to less than half": lambda of_depth: 0 < [*of_depth.values()][3] < [*of_depth.values()][2] / 2,
+    "males are heavier, and have deeper bills": lambda is_male, mass, depth: all(
+        values[is_male].mean() > values[~is_male].mean() for values in (mass, depth)
+    ),
+    "Degrees 3 to 5 are almost equally good": lambda by_degree: np.ptp(by_degree["validation"][2:5]) < 0.02,
+    "Without a penalty the matrix is singular": lambda upper: not np.ptp(upper, axis=0).all(),
+    "wins only below the row": lambda classifiers, dots_new, row_W: (
+        row_W[1, 1] < 0 and dots_new[classifiers["least squares"](dots_new) == 1, 1].max() < 0
+    ),
     "they handle these cases too": equal_columns_are_handled,
     "All three rise": lambda within, of_depth: min(within.values()) > 0 > of_depth["depth alone"],
     "Gentoos are heavy and have thin bills": lambda is_gentoo, mass, depth: (
@@ -183,7 +207,7 @@ CLAIMS = {
     "Only the intercept remains, and that is the baseline": only_the_intercept_remains,
     "We train on 400 images, and each has 392 upper pixels": lambda upper: upper.shape == (400, 392),
     "its RMSE is about 0.3": lambda mean_error: round(mean_error, 1) == 0.3,
-    "About 6, which is twenty times the baseline's error": lambda by_penalty, mean_error: (
+    "about 6, which is twenty times the baseline's error": lambda by_penalty, mean_error: (
         round(by_penalty["validation"][0]) == 6 and 19 < by_penalty["validation"][0] / mean_error < 21
     ),
     "pixels that are almost always black in training": dark_pixels_do_the_most_harm,

@@ -5,6 +5,7 @@ from sklearn.metrics import adjusted_rand_score
 
 T_SHIRT, TROUSER, PULLOVER, DRESS, COAT, SANDAL, SHIRT, SNEAKER, BAG, BOOT = range(10)
 ADELIE, CHINSTRAP, GENTOO = range(3)
+NARROW, WIDE = "Parzen windows, σ² = 0.01", "Parzen windows, σ² = 0.02"
 
 
 def flat(mixture):
@@ -90,16 +91,6 @@ def components_get_narrower(mixtures):
         np.mean([(weights @ variances).mean() for weights, _, variances in mixtures[K]]) for K in (1, 4, 64)
     ]
     return np.diff(noise).max() < 0
-
-
-def wider_windows_fit_better(parzen, diagonal_log_joint, X_val, y_val):
-    weights, means, variances = parzen[T_SHIRT]
-    own = X_val[y_val == T_SHIRT]
-    narrow, wide = (
-        logsumexp(diagonal_log_joint(own, weights, means, factor * variances), axis=1).mean()
-        for factor in (1, 2)
-    )
-    return wide > narrow + 50
 
 
 def spam_is_a_cluster(mail, spam, mail_m_step, mail_log_joint):
@@ -202,15 +193,22 @@ CLAIMS = {
         contest["K = 64"][1] > contest["K = 1"][1] + 0.1
     ),
     "Parzen windows are about as accurate": lambda contest: (
-        abs(contest["Parzen windows"][1] - contest["K = 64"][1]) < 0.015
+        abs(contest[NARROW][1] - contest["K = 64"][1]) < 0.015
     ),
-    "the worst density estimate here": lambda contest: min(contest, key=contest.get) == "Parzen windows",
-    "The windows are too narrow": wider_windows_fit_better,
+    "the worst density estimate here": lambda contest: min(contest, key=contest.get) == NARROW,
+    "Wider windows raise the likelihood, and leave the accuracy as it is": lambda contest: (
+        contest[WIDE][0] > contest[NARROW][0] + 100 and abs(contest[WIDE][1] - contest[NARROW][1]) < 0.005
+    ),
+    "One run ends just above the lowest cost": lambda costs: (
+        len(set(costs)) == 3
+        and sorted(set(costs))[1] < min(costs) + 5
+        and costs.count(sorted(set(costs))[1]) == 1
+    ),
     "EM removes about half of the errors": lambda on_mail: (
         0.4 < (1 - np.mean(on_mail, axis=0)[-1]) / (1 - np.mean(on_mail, axis=0)[0]) < 0.6
     ),
-    "they are also the two main clusters": spam_is_a_cluster,
-    "every run gets worse": lambda on_penguins: all(run[-1] < run[0] - 0.05 for run in on_penguins),
+    "they are also roughly the two main clusters": spam_is_a_cluster,
+    "all five runs get worse": lambda on_penguins: all(run[-1] < run[0] - 0.05 for run in on_penguins),
     "The species differ much more than the sexes do": species_differ_more_than_sexes,
     "the two Gaussians move toward the species": the_gaussians_move_toward_the_species,
     "EM becomes k-means": narrow_em_is_k_means,
