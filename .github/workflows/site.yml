@@ -52,8 +52,16 @@ jobs:
           # The new branch has one commit, so old pictures and withdrawn solutions do not stay in its history.
           git switch --quiet --orphan new-site
           cp -R "$RUNNER_TEMP/site/." .
-          if git fetch --quiet --depth 1 origin gh-pages && git cat-file -e FETCH_HEAD:CNAME; then
-            git show FETCH_HEAD:CNAME > CNAME
+          existing=$(git ls-remote origin refs/heads/gh-pages)
+          if [ -n "$existing" ]; then
+            git fetch --quiet --depth 1 origin gh-pages
+            if [ -z "$(git ls-tree FETCH_HEAD .lecture-output.json)" ]; then
+              echo "::error::The branch gh-pages holds something else than the course. Rename it, and run again."
+              exit 1
+            fi
+            if [ -n "$(git ls-tree FETCH_HEAD CNAME)" ]; then
+              git show FETCH_HEAD:CNAME > CNAME
+            fi
           fi
           git add --all --force
           git -c user.name="github-actions[bot]" -c user.email="github-actions[bot]@users.noreply.github.com" \

@@ -62,7 +62,7 @@ def read_folder(folder: Path, pattern: str, place: str) -> dict[str, bytes]:
 
 
 def library_files() -> dict[str, bytes]:
-    code = {}
+    code: dict[str, bytes] = {}
     for package in lecture_engine, lecture_lib:
         code |= read_folder(Path(str(package.__file__)).parent, "*.py", package.__name__)
     # In an installation, the course's folder lies inside the library. `course_files` chooses from it.
@@ -71,7 +71,7 @@ def library_files() -> dict[str, bytes]:
 
 
 def course_files(solutions: bool) -> dict[str, bytes]:
-    contents = {}
+    contents: dict[str, bytes] = {}
     for folder in sorted(files.CODE_FOLDERS):
         contents |= read_folder(files.course_folder() / folder, "*", f"lecture_lib/notebooks/{folder}")
     # The map and the practice problems read the lessons' text.

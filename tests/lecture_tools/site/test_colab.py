@@ -1,12 +1,13 @@
 """A student opens the published notebooks in an environment that has Colab's versions, and not the course."""
 
 import json
+import re
 from urllib.request import urlopen
 
 import nbformat
 import pytest
 from nbclient.exceptions import CellExecutionError
-from nbformat.v4 import new_code_cell
+from nbformat.v4 import new_code_cell, new_notebook
 
 from lecture_tools.cli import main
 from lecture_tools.grading.assignments import read_assignments
@@ -133,6 +134,29 @@ def test_nothing_that_publishing_adds_to_a_sheet_counts_as_work_but_what_is_type
     sheet.cells[0].source += "\nimport operator"
     (work,) = own_work(repair(read_cells(json.dumps(sheet).encode()), assignment))
     assert work.endswith("import operator")
+
+
+@pytest.mark.slow
+def test_the_lines_for_any_other_notebook_replace_nothing_either(site, folder, tmp_path):
+    colab = Colab(tmp_path)
+    before = colab.packages()
+    lines = (folder / "README.md").read_text(encoding="utf-8").split("```")[1]
+    lines = lines.replace("!pip", f"!{colab.python} -m pip")  # On Colab, these are the same.
+    notebook = colab.run(new_notebook(cells=[new_code_cell(lines), new_code_cell("import lecture_lib")]))
+    assert before < colab.packages(), printed(notebook)
+
+
+@pytest.mark.slow
+def test_a_package_that_is_too_old_stops_the_install_and_the_advice_works(site, tmp_path):
+    colab = Colab(tmp_path)
+    colab.run(new_notebook(cells=[new_code_cell("%pip install --quiet tqdm==4.60.0")]))
+    before = colab.packages()
+    with pytest.raises(CellExecutionError, match="tqdm") as failure:
+        colab.run(download(site, "practice.ipynb"))
+    assert colab.packages() == before
+    advice = re.search("`(%pip install .*)`", failure.value.evalue)[1]
+    colab.run(new_notebook(cells=[new_code_cell(advice)]))
+    assert "Installing" not in printed(colab.run(download(site, "practice.ipynb")))
 
 
 @pytest.mark.slow

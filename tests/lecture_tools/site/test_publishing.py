@@ -184,7 +184,7 @@ def git(*arguments, cwd):
     return subprocess.run(command, cwd=cwd, check=True, capture_output=True, encoding="utf-8").stdout
 
 
-def test_the_workflow_replaces_the_branch_and_keeps_a_domain(tmp_path):
+def test_the_workflow_replaces_only_its_own_branch_and_keeps_a_domain(tmp_path):
     workflow = yaml.safe_load((ROOT / ".github/workflows/site.yml").read_bytes())
     (script,) = (s["run"] for s in workflow["jobs"]["publish"]["steps"] if "git push" in s.get("run", ""))
     fork, teacher = tmp_path / "fork.git", tmp_path / "teacher"
@@ -199,14 +199,20 @@ def test_the_workflow_replaces_the_branch_and_keeps_a_domain(tmp_path):
         git("push", "origin", f"HEAD:{branch}", cwd=teacher)
 
     def publish(runner, *names):
-        for name in names:
+        for name in files.RECORD, *names:
             files.write_file(runner / "site" / name, b"")
         git("clone", "--depth", 1, fork.as_uri(), "checkout", cwd=runner)
         environment = os.environ | {"RUNNER_TEMP": str(runner), "GITHUB_SHA": "abc"}
         subprocess.run(["bash", "-e", "-c", script], cwd=runner / "checkout", env=environment, check=True)
-        return git("ls-tree", "-r", "--name-only", "gh-pages", cwd=fork).split()
+        return git("ls-tree", "-r", "--name-only", "gh-pages", cwd=fork).split()[1:]
 
     push("main")
+    git("push", "origin", "HEAD:gh-pages", cwd=teacher)
+    with pytest.raises(subprocess.CalledProcessError):
+        publish(tmp_path / "refused", "new.html")
+    assert git("show", "gh-pages:solutions.txt", cwd=fork) == "zanzibar"
+    git("push", "origin", "--delete", "gh-pages", cwd=teacher)
+
     assert publish(tmp_path / "first", ".nojekyll", WHEEL, "old.html") == [".nojekyll", WHEEL, "old.html"]
     git("fetch", cwd=teacher)
     git("switch", "gh-pages", cwd=teacher)
