@@ -1,6 +1,7 @@
 """Finding out why an answer is wrong. A false cause is worse than none, so each needs an experiment.
 
-The experiments call the answer as the learner wrote it, on copies of small inputs. None changes its code.
+The experiments compare its results with those of the table's mistakes and with the right ones, give it easier
+inputs, and make small changes to a copy of its code. The answer itself is never changed.
 """
 
 from typing import Any
@@ -9,12 +10,15 @@ import numpy as np
 
 from .compare_results import as_array, as_parts
 from .easier_inputs import easier_input, lists_for_arrays
-from .evidence import is_guessable, is_telling, same_outcome
+from .evidence import is_finite, is_guessable, is_telling, same_outcome
 from .exercise import Case, Exercise, Wrong, fingerprint
 from .listed_mistakes import listed_mistake
+from .repair_trials import Trials
+from .repairs import one_repair, repair_and_listed, repair_and_rest, two_repairs
 from .result_relations import only_wrong_part, relation
 from .runner import Failure, find_fault, run
-from .wording import paragraph
+from .second_mistake import listed_and_easier_input, listed_and_relation, listed_pair
+from .wording import as_two_mistakes, paragraph
 
 UNSTEADY = (
     "your code gives different results when it is called twice with the same input. Look for something that "
@@ -30,23 +34,68 @@ def find_cause(exercise: Exercise, answer: Any, failures: list[Failure], passes:
         return paragraph(f"Likely cause: {UNSTEADY}")
     if is_guessable(failures[0].outcome.result):
         failures, passes = with_further_cases(exercise, answer, failures, passes)
-    comparable = [failure for failure in failures if is_comparable(failure, failures[0])]
-    listed, explained = listed_mistake(exercise, comparable, passes)
-    if not listed:
-        listed, explained = listed_mistake(exercise, without_slips_of_shape(exercise, comparable), passes)
-    if explained == len(failures):
-        cause = listed
-    else:
-        cause = (
-            lists_for_arrays(exercise, answer, failures)
-            or listed
-            or relation(exercise, comparable, passes)
-            or easier_input(exercise, answer, failures)
-            or ignored_input(exercise, answer, comparable, passes)
-        )
-    if cause:
-        return paragraph(f"Likely cause: {cause}")
+    causes = find_mistakes(exercise, answer, failures, passes)
+    if len(causes) == 2:
+        causes = [as_two_mistakes(*causes)]
+    if causes:
+        return "\n\n".join(map(paragraph, f"Likely cause: {causes[0]}".split("\n\n")))
     return paragraph(only_wrong_part(exercise, failures))
+
+
+def find_mistakes(exercise: Exercise, answer: Any, failures: list[Failure], passes: list[Case]) -> list[str]:
+    """The words for one mistake, for two, or for none. One mistake that explains everything comes first."""
+    listed, explained = listed_mistake(exercise, failures, passes)
+    if explained == len(failures):
+        return [listed]
+    if lists := lists_for_arrays(exercise, answer, failures):
+        return [lists]
+    comparable = [failure for failure in failures if is_comparable(failure, failures[0])]
+    listed, _ = listed_mistake(exercise, comparable, passes)
+    if not listed:
+        listed, _ = listed_mistake(exercise, without_slips_of_shape(exercise, comparable), passes)
+    symptom = (
+        listed
+        or relation(exercise, comparable, passes)
+        or easier_input(exercise, answer, failures)
+        or ignored_input(exercise, answer, comparable, passes)
+    )
+    trials = Trials(exercise, answer, failures, passes)
+    if repair := one_repair(trials):
+        if listed and has_other_results(exercise, listed, comparable):
+            return [repair]  # It only resembles the listed mistake.
+        if listed:  # Its words were written for this exercise, so only the place is added.
+            return [f"{listed} {repair[repair.index('Look at `') :]}"]
+        return [after_symptom(symptom, repair)]
+    two = (
+        listed_pair(exercise, failures, passes)
+        or repair_and_listed(trials)
+        or listed_and_easier_input(exercise, answer, failures, passes)
+    )
+    if two or listed:
+        return two or [listed]
+    repairs = two_repairs(trials)
+    if len(repairs) == 1:  # It is one mistake in two places.
+        return [after_symptom(symptom, repairs[0])]
+    two = repairs or listed_pair(exercise, comparable, passes, must_explain_all=False)
+    if two or symptom:
+        return two or [symptom]
+    return listed_and_relation(exercise, comparable, passes) or repair_and_rest(trials)
+
+
+def has_other_results(exercise: Exercise, listed: str, failures: list[Failure]) -> bool:
+    """Whether on some case both the answer and the listed mistake have a result, and not the same one."""
+    mistakes = [mistake for message, mistake in exercise.mistakes if message == listed]
+    for failure in failures:
+        theirs = [run(mistake, failure.case) for mistake in mistakes]
+        if is_finite(failure.outcome.result) and all(is_finite(outcome.result) for outcome in theirs):
+            is_same = any(same_outcome(exercise, failure.outcome, outcome) for outcome in theirs)
+            if not is_same:
+                return True
+    return False
+
+
+def after_symptom(symptom: str, repair: str) -> str:
+    return f"{symptom} {repair[0].upper()}{repair[1:]}" if symptom else repair
 
 
 def is_unsteady(exercise: Exercise, answer: Any, failure: Failure) -> bool:

@@ -17,6 +17,7 @@ from . import hard
 from .easier_inputs import easier_cases
 from .exercise import Case, Exercise, Hard, call, fingerprint
 from .runner import RIGHT, run, status
+from .second_mistake import distinct_pairs
 from .use_answer import as_classifier
 
 FORMAT = 1
@@ -61,6 +62,8 @@ def _record(exercise: Exercise) -> dict[str, Any]:
             "the same numbers or labels: one value or array, or a tuple of those with their names in `parts`"
         )
     easier = [easy for case in cases for _, easy in easier_cases(exercise, case)]
+    # A sheet has no code from which to make pairs of mistakes, so it takes their results along.
+    mistakes = [*exercise.mistakes, *distinct_pairs(exercise, cases)]
 
     def results(function: Any, cases: list[Case]) -> list[Any]:
         return [_encode(run(function, case).result) for case in cases]
@@ -71,7 +74,7 @@ def _record(exercise: Exercise) -> dict[str, Any]:
         "notes": [case.note for case in cases],
         "inputs": [_encode(list(case.inputs.values())) for case in cases + easier],
         "results": results(exercise.reference, cases + easier),
-        "mistakes": [(text, results(mistake, cases)) for text, mistake in exercise.mistakes],
+        "mistakes": [(text, results(mistake, cases)) for text, mistake in mistakes],
         "kinds": [(kind.harden.__qualname__.partition(".")[0], kind.names) for kind in exercise.hard],
         "use": exercise.use.__name__,
         "parts": exercise.parts,

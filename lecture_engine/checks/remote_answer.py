@@ -1,4 +1,4 @@
-"""What the checks get in place of an answer that lives in another process."""
+"""What the checks get in place of an answer that lives in another process, or is a changed copy."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable

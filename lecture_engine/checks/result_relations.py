@@ -126,6 +126,13 @@ def _description(pairs: list[Pair]) -> str:
             return text
     if all(agree(pair.yours.ravel(), pair.ours.ravel()) for pair in pairs):
         return "has the right values in the right order, and only its shape is wrong."
+    if all(agree(pair.yours, pair.ours) or agree(-pair.yours, pair.ours) for pair in pairs):
+        if all(pair.ours.ndim == 1 for pair in pairs):
+            return (
+                "is either the expected vector or its opposite, so its sign is left to chance. Decide which "
+                "way it must point. An eigenvector, for example, can come with either sign."
+            )
+        return "is the expected one or its negative. Look at what decides its sign."
     if all(pair.yours.ndim and agree(pair.yours[:-1], pair.ours) for pair in pairs):
         return "has one more entry after the expected ones. Where does your range or slice end?"
     if all(pair.yours.shape == pair.ours.shape and is_finite(pair.yours) for pair in pairs):

@@ -6,6 +6,7 @@ from typing import Any
 from .exercise import Exercise, Wrong
 from .explain_verdict import BORROWED, SMALL, feedback
 from .runner import NOT_ATTEMPTED, RIGHT, find_fault, run
+from .wording import TWO_MISTAKES
 
 UNKNOWN = "wrong result, cause unknown"
 ONLY_HIDDEN = "right on the visible inputs, wrong on hidden ones"
@@ -31,6 +32,7 @@ def short_cause(exercise: Exercise, answer: Any) -> str:
     if verdict.status in general:
         return general[verdict.status]
     cause = " ".join(verdict.cause.split())
+    cause = cause.replace(f"{TWO_MISTAKES} First, ", "")  # The answer counts under one of the two.
     for listed, _ in exercise.mistakes:
         if " ".join(listed.split()) in cause:
             return first_sentence(listed)

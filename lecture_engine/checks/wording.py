@@ -11,6 +11,7 @@ from .exercise import Exercise
 from .learner_code import learner_frames
 
 WIDTH = 100
+TWO_MISTAKES = "two mistakes at once."
 # What an error means, by a part of its text. None of these says why this answer met it.
 INDEX_TOO_LARGE = "An index is too large. Positions start at 0, so the last one is the length minus 1."
 NOT_AN_INDEX = (
@@ -73,6 +74,8 @@ ADVICE = {
     "(N, 1), and not (N,).",
     "division by zero": "On this input, the number that you divide by is 0.",
     "zero-size array": "This array is empty, so it has no largest or smallest value.",
+    "of an empty sequence": "This array is empty, so it has no largest or smallest value. What does the "
+    "exercise ask for in that case?",
     "math range error": "The result is too large for a float. `exp` overflows above about 709.",
     "maximum recursion depth": "Python allows about 1,000 calls inside one another. Does the recursion "
     "always reach its end? If so, use a loop.",
@@ -83,6 +86,11 @@ ADVICE = {
 
 def paragraph(text: str) -> str:
     return textwrap.fill(text, WIDTH, break_on_hyphens=False)
+
+
+def as_two_mistakes(first: str, second: str) -> str:
+    """Three paragraphs, not yet wrapped."""
+    return f"{TWO_MISTAKES}\n\nFirst, {first}\n\nSecond, {second}"
 
 
 def show(label: str, value: Any) -> str:

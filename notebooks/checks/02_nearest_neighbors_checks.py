@@ -300,6 +300,11 @@ EXERCISES = [
                 "training order.",
                 lambda k, X, y, X_new: knn(k, X[y.argsort(kind="stable")], np.sort(y), X_new),
             ),
+            (
+                "the first k training examples vote, wherever they lie. If you sort the distances, their "
+                "labels must go into the same order.",
+                lambda k, X, y, X_new: knn(k, X[:k], y[:k], X_new),
+            ),
             ("three neighbors vote, whatever k is.", lambda k, *data: knn(3, *data)),
             (
                 "you return the winner's position among the different votes. Look its label up.",

@@ -245,7 +245,7 @@ EXERCISES = [
             (shared_causes.N_MINUS_ONE, partial(class_gaussians, ddof=1)),
             (shared_causes.FIRST_SEEN, partial(class_gaussians, first_seen=True)),
             ("the ridge is missing.", lambda X, y, ridge: class_gaussians(X, y, 0)),
-            ("you add the ridge to every entry. It belongs on the diagonal only.", ridge_everywhere),
+            (shared_causes.RIDGE_EVERYWHERE, ridge_everywhere),
             (
                 "you divide by the number of all examples. Each class divides by its own count.",
                 partial(rescaled, factor=np.divide),

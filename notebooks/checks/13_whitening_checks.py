@@ -161,6 +161,7 @@ def lda_weights(
     spread: str = "pooled",
     first_seen: bool = False,
     half: float = 0.5,
+    ridge_everywhere: bool = False,
 ) -> tuple[Array, Array]:
     parts = moments.groups(X, y, first_seen=first_seen)
     means, counts = floats([part.mean(axis=0) for part in parts]), np.array([len(part) for part in parts])
@@ -175,7 +176,7 @@ def lda_weights(
         "textbook": pooled * len(y) / (len(y) - len(parts)),
         "summed": pooled * len(y),
     }[spread]
-    W = np.linalg.solve(S + ridge * np.eye(len(S)), means.T).T
+    W = np.linalg.solve(S + ridge * (1 if ridge_everywhere else np.eye(len(S))), means.T).T
     b = -half * (W * means).sum(axis=1)
     if prior:
         b += np.log(counts / len(y))
@@ -239,6 +240,7 @@ RULE_MISTAKES = [
         partial(lda_weights, spread="unbiased"),
     ),
     (shared_causes.FIRST_SEEN, partial(lda_weights, first_seen=True)),
+    (shared_causes.RIDGE_EVERYWHERE, partial(lda_weights, ridge_everywhere=True)),
     (
         "your covariance divides by N - C, as statistics books do. This course divides by N.",
         partial(lda_weights, spread="textbook"),

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from functools import partial
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ ENDLESS = (
     "Your code does not finish. Each step must move to a child of the current node, and the walk "
     "must stop at a node whose `left` is -1."
 )
+ENTROPY_FOR_GINI = "you measure each group by its entropy. This exercise asks for the Gini impurity."
 
 
 def count_entropy(counts: Array) -> float:
@@ -39,7 +41,7 @@ def gini(y: Array) -> Fraction:
 
 
 def allowed_splits(
-    values: Array, y: Array, min_leaf: int, weights: str = "shares"
+    values: Array, y: Array, min_leaf: int, weights: str = "shares", impurity: Any = gini
 ) -> list[tuple[Fraction, float, float]]:
     """The cost of each allowed split, with the two values that it separates. The best comes first."""
     splits = []
@@ -52,15 +54,22 @@ def allowed_splits(
                 "halves": [Fraction(1, 2)] * 2,
                 "ones": [Fraction(1)] * 2,
             }[weights]
-            splits.append((weight[0] * gini(groups[0]) + weight[1] * gini(groups[1]), below, above))
+            cost = weight[0] * impurity(groups[0]) + weight[1] * impurity(groups[1])
+            splits.append((cost, below, above))
     return sorted(splits)
 
 
 def best_threshold(
-    values: Array, y: Array, min_leaf: int, *, weights: str = "shares", middle: bool = True
+    values: Array,
+    y: Array,
+    min_leaf: int,
+    *,
+    weights: str = "shares",
+    place: float = 0.5,
+    impurity: Any = gini,
 ) -> tuple[float, float]:
-    cost, below, above = allowed_splits(values, y, min_leaf, weights)[0]
-    return (below + above) / 2 if middle else float(below), float(cost)
+    cost, below, above = allowed_splits(values, y, min_leaf, weights, impurity)[0]
+    return below + place * (above - below), float(cost)
 
 
 def larger_than_min_leaf(values: Array, y: Array, min_leaf: int) -> tuple[float, float]:
@@ -73,6 +82,10 @@ def between_equal_values(values: Array, y: Array, min_leaf: int) -> tuple[float,
     order = values.argsort(kind="stable")
     position, cost = best_threshold(np.arange(len(y)), y[order], min_leaf)
     return float(values[order][int(position) : int(position) + 2].mean()), cost
+
+
+def labels_left_behind(values: Array, y: Array, min_leaf: int) -> tuple[float, float]:
+    return best_threshold(np.sort(values), y, min_leaf)
 
 
 def gain_for_cost(values: Array, y: Array, min_leaf: int) -> tuple[float, float]:
@@ -128,6 +141,11 @@ def walk_tree(
     return label[leaves]
 
 
+def children_by_formula(X: Array, feature: Array, threshold: Array, left: Array, *rest: Array) -> Array:
+    first_child = 2 * np.arange(len(left)) + 1
+    return walk_tree(X, feature, threshold, np.where(left == -1, -1, first_child), first_child + 1, rest[-1])
+
+
 def random_tree(rng: Rng, questions: int, D: int) -> tuple[Array, ...]:
     """Split a random leaf again and again. The new nodes take their numbers in a random order."""
     size = 2 * questions + 1
@@ -162,8 +180,12 @@ def tree_cases(rng: Rng) -> Cases:
     yield "the tree has eight questions", numbers(rng, 12, 4), *random_tree(rng, 8, 4)
 
 
+def commonest(votes: Array) -> int:
+    return int(np.bincount(votes).argmax())
+
+
 def out_of_bag_vote(
-    samples: Array, answers: Array, *, voters: str = "unseen", largest: bool = False, nobody: int = -1
+    samples: Array, answers: Array, *, voters: str = "unseen", elect: Any = commonest, nobody: int | None = -1
 ) -> Array:
     winners = []
     for n in range(answers.shape[1]):
@@ -174,18 +196,16 @@ def out_of_bag_vote(
             "all": np.full(len(seen), True),
             "same position": samples[:, n] != n,
         }[voters]
-        counts = np.bincount(answers[chosen, n], minlength=1)
-        tied = np.flatnonzero(counts == counts.max())
-        winners.append(tied[-1 if largest else 0] if chosen.any() else nobody)
+        winners.append(elect(answers[chosen, n]) if chosen.any() or nobody is None else nobody)
     return np.array(winners)
 
 
-def first_vote_wins_ties(samples: Array, answers: Array) -> Array:
-    winners = []
-    for n in range(answers.shape[1]):
-        votes = answers[~(samples == n).any(axis=1), n].tolist()
-        winners.append(max(votes, key=votes.count, default=-1))
-    return np.array(winners)
+def largest_wins_ties(votes: Array) -> int:
+    return max(sorted(votes, reverse=True), key=list(votes).count)
+
+
+def first_vote_wins_ties(votes: Array) -> int:
+    return max(votes, key=list(votes).count)
 
 
 def out_of_bag_cases(rng: Rng) -> Cases:
@@ -222,6 +242,11 @@ EXERCISES = [
                 lambda counts: -(counts * np.log(counts.clip(1))).sum(),
             ),
             (
+                "you count how often each number occurs in `counts`, as if it held labels. It already holds "
+                "the count of each class.",
+                lambda counts: count_entropy(np.bincount(counts)),
+            ),
+            (
                 "this is the Gini impurity. The exercise asks for the entropy.",
                 lambda counts: 1 - ((counts / counts.sum()) ** 2).sum(),
             ),
@@ -252,7 +277,20 @@ EXERCISES = [
             (
                 "your threshold is the largest value of the left group. Take the middle between that value "
                 "and the next.",
-                partial(best_threshold, middle=False),
+                partial(best_threshold, place=0.0),
+            ),
+            (
+                "your threshold is the smallest value of the right group. Take the middle between that value "
+                "and the one before.",
+                partial(best_threshold, place=1.0),
+            ),
+            (
+                "you return the last threshold that you tried. Remember the threshold together with "
+                "its cost.",
+                lambda values, y, min_leaf: (
+                    np.unique(values)[-2:].mean(),
+                    best_threshold(values, y, min_leaf)[1],
+                ),
             ),
             (
                 "you split between two equal values. No threshold can send them to different sides.",
@@ -265,6 +303,16 @@ EXERCISES = [
             (
                 "you refuse a group of exactly `min_leaf` examples. That size is allowed.",
                 larger_than_min_leaf,
+            ),
+            (
+                "you sort the values, but their labels keep the old order. Each label must stay "
+                "with its value.",
+                labels_left_behind,
+            ),
+            (ENTROPY_FOR_GINI, partial(best_threshold, impurity=lambda y: count_entropy(np.bincount(y)))),
+            (
+                ENTROPY_FOR_GINI,
+                partial(best_threshold, impurity=lambda y: count_entropy(np.bincount(y)) / np.log(2)),
             ),
         ],
         parts=("threshold", "cost"),
@@ -289,6 +337,11 @@ EXERCISES = [
                 lambda X, feature, threshold, left, right, label: walk_tree(
                     X, feature, threshold, left, right, np.arange(len(label))
                 ),
+            ),
+            (
+                "you compute a child's number from its parent's number. The nodes can have any numbers, so "
+                "look the children up in `left` and `right`.",
+                children_by_formula,
             ),
             (
                 "you ask only the first question. Go on until you reach a leaf.",
@@ -320,7 +373,7 @@ EXERCISES = [
             ),
             (
                 "a tie goes to the largest class in your code. It should go to the smallest.",
-                partial(out_of_bag_vote, largest=True),
+                partial(out_of_bag_vote, elect=largest_wins_ties),
             ),
             (
                 "an example with no votes gets class 0 in your code. It should get -1.",
@@ -329,7 +382,23 @@ EXERCISES = [
             (
                 "a tie goes to the class that gets its first vote earliest. It should go to the smallest "
                 "class.",
-                first_vote_wins_ties,
+                partial(out_of_bag_vote, elect=first_vote_wins_ties),
+            ),
+            (
+                "you average the votes. A class's number is only a name, so count the votes for each class.",
+                partial(out_of_bag_vote, elect=lambda votes: round(votes.mean())),
+            ),
+            (
+                "you take the largest class that gets any vote. Take the class that gets the most votes.",
+                partial(out_of_bag_vote, elect=max),
+            ),
+            (
+                "you return a position in the list of votes. Count the votes for each class first.",
+                partial(out_of_bag_vote, elect=np.argmax),
+            ),
+            (
+                "you look for a winner even where no tree may vote. Such an example should get -1.",
+                partial(out_of_bag_vote, nobody=None),
             ),
         ],
     ),

@@ -14,6 +14,10 @@ def directions_needed(variances: Array, share: float, *, order: str = "falling",
     return int(too_little.sum()) + 1
 
 
+def kept_shares(variances: Array) -> Array:
+    return np.sort(variances)[::-1].cumsum() / variances.sum()
+
+
 def needed_cases(rng: Rng) -> Cases:
     # A share is either met exactly, in numbers that floats hold exactly, or missed by far more than rounding.
     yield "", floats([1, 10, 2, 3]), 0.8
@@ -22,6 +26,7 @@ def needed_cases(rng: Rng) -> Cases:
     yield "every direction is needed", floats([3, 2, 3]), 0.9
     yield "there is only one direction", floats([rng.integers(2, 9)]), 0.5
     yield "two variances are 0", floats([0, 6, 0, 2]), 0.99
+    yield "one direction keeps almost enough", floats([3, 1, 10, 2]), 0.63
     for D in 5, 8, 12:
         variances = 1.0 + rng.choice(40, D, replace=False)
         reached = np.sort(variances)[::-1].cumsum()[rng.integers(1, D - 1)]
@@ -34,17 +39,32 @@ def principal_axes(X: Array) -> tuple[Array, Array]:
     return sizes, rows.T
 
 
-def pca_rebuild(X_train: Array, X_new: Array, m: int, *, mistake: str = "") -> Array:
+def pca_rebuild(
+    X_train: Array,
+    X_new: Array,
+    m: int,
+    *,
+    center_train: bool = True,
+    center_new: bool = True,
+    add_mean: bool = True,
+    new_mean: bool = False,
+    smallest: bool = False,
+) -> Array:
     X_train, X_new = floats(X_train), floats(X_new)
     mean = X_train.mean(axis=0)
-    _, U = principal_axes(X_train if mistake == "uncentered covariance" else X_train - mean)
-    if mistake == "smallest":
+    _, U = principal_axes(X_train - mean if center_train else X_train)
+    if smallest:
         U = U[:, ::-1]
-    if mistake == "new mean":
+    if new_mean:
         mean = X_new.mean(axis=0)
-    Z = (X_new if mistake == "not centered" else X_new - mean) @ U[:, :m]
+    Z = (X_new - mean if center_new else X_new) @ U[:, :m]
     rebuilt = Z @ U[:, :m].T
-    return rebuilt if mistake == "mean not added" else mean + rebuilt
+    return mean + rebuilt if add_mean else rebuilt
+
+
+def standardized_first(X_train: Array, X_new: Array, m: int) -> Array:
+    deviations = X_train.std(axis=0)
+    return pca_rebuild(X_train / deviations, X_new / deviations, m) * deviations
 
 
 def distinct_variances(rng: Rng, N: int, D: int) -> Array:
@@ -79,6 +99,19 @@ def unweighted_numerator(X: Array, y: Array, u: Array) -> float:
     groups = [z[y == c] for c in np.unique(y)]
     within = sum(len(group) * group.var() for group in groups) / len(z)
     return float(np.var([group.mean() for group in groups]) / within)
+
+
+def with_sums(X: Array, y: Array, u: Array, *, between: str, within: str) -> float:
+    """The criterion as many books give it, with sums that are not weighted by the classes' sizes."""
+    z = floats(X) @ u
+    groups = [z[y == c] for c in np.unique(y)]
+    means = np.array([group.mean() for group in groups])
+    numerator = {"each class once": ((means - z.mean()) ** 2).sum(), "gap": (means[1] - means[0]) ** 2}
+    denominator = {
+        "squares": sum(len(group) * group.var() for group in groups),
+        "variances": sum(group.var() for group in groups),
+    }
+    return float(numerator[between] / denominator[within])
 
 
 def classes_apart(rng: Rng, sizes: list[int], D: int) -> tuple[Array, Array]:
@@ -128,6 +161,13 @@ def direction_cases(rng: Rng) -> Cases:
 UNWEIGHTED = (
     "the two classes' covariances count equally. In the pooled covariance, a large class counts for more."
 )
+ONCE_FOR_EACH_CLASS = (
+    "in your numerator, each class mean counts once. It should count once for each example of its class."
+)
+GAP_OF_TWO = (
+    "your numerator is the squared gap between two class means, as in the formula of some books. Here, each "
+    "class mean is measured from the mean of all the projections, and there may be more than two classes."
+)
 
 EXERCISES = [
     Exercise(
@@ -155,6 +195,16 @@ EXERCISES = [
                 "you square the variances. They are variances already, and not standard deviations.",
                 lambda variances, share: directions_needed(variances**2, share),
             ),
+            (
+                "you take the number of directions that comes closest to the share. It must keep at "
+                "least the share, so a little less is not enough.",
+                lambda variances, share: np.abs(kept_shares(variances) - share).argmin() + 1,
+            ),
+            (
+                "you count how many running sums reach the share. The result is the number of "
+                "variances in the first sum that does.",
+                lambda variances, share: np.sum(kept_shares(variances) >= share),
+            ),
         ],
         hard=[hard.integers("variances"), hard.fractions("variances")],
     ),
@@ -164,23 +214,28 @@ EXERCISES = [
         [
             (
                 "you keep the directions of least variance. np.linalg.eigh puts the smallest first.",
-                partial(pca_rebuild, mistake="smallest"),
+                partial(pca_rebuild, smallest=True),
             ),
             (
                 "the mean is missing from the result. Add it back after you rebuild.",
-                partial(pca_rebuild, mistake="mean not added"),
+                partial(pca_rebuild, add_mean=False),
             ),
             (
                 "you project the new examples without subtracting the mean first.",
-                partial(pca_rebuild, mistake="not centered"),
+                partial(pca_rebuild, center_new=False),
             ),
             (
                 "you use the mean of `X_new`. The mean is learned too, so it must come from `X_train`.",
-                partial(pca_rebuild, mistake="new mean"),
+                partial(pca_rebuild, new_mean=True),
             ),
             (
                 "your directions come from `X_train` as it is. Subtract its mean before you find them.",
-                partial(pca_rebuild, mistake="uncentered covariance"),
+                partial(pca_rebuild, center_train=False),
+            ),
+            (
+                "you divide each feature by its standard deviation, which changes the directions. This "
+                "exercise only subtracts the mean.",
+                standardized_first,
             ),
         ],
         slack=1e-3,
@@ -211,11 +266,11 @@ EXERCISES = [
                 "your variance within the classes divides by N - 1. Both variances divide by N.",
                 partial(fisher_criterion, ddof=1),
             ),
-            (
-                "in your numerator, each class mean counts once. It should count once for each example of "
-                "its class.",
-                unweighted_numerator,
-            ),
+            (ONCE_FOR_EACH_CLASS, unweighted_numerator),
+            (ONCE_FOR_EACH_CLASS, partial(with_sums, between="each class once", within="squares")),
+            (ONCE_FOR_EACH_CLASS, partial(with_sums, between="each class once", within="variances")),
+            (GAP_OF_TWO, partial(with_sums, between="gap", within="squares")),
+            (GAP_OF_TWO, partial(with_sums, between="gap", within="variances")),
         ],
         hard=[hard.fractions("X"), hard.integers("X", "u"), hard.any_labels("y")],
     ),

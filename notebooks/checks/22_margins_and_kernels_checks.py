@@ -11,6 +11,11 @@ from lecture_lib.checks import Array, Cases, Exercise, Rng, floats, hard, labels
 NO_HALF = "the 2 in the denominator of the exponent is missing."
 DISTANCE_NOT_SQUARED = "the exponent holds the distance. It should hold the squared distance."
 WIDTH_NOT_SQUARED = "the exponent is divided by the width. It should be divided by the width's square."
+ONE_WIDTH = "you use one width for all the features. Divide each feature's difference by its own width."
+ONLY_LENGTH = (
+    "you use only the length of w. That gives the margin only if the smallest lead is exactly 1, and this "
+    "line can have any leads."
+)
 
 
 def signs(rng: Rng, N: int) -> Array:
@@ -18,8 +23,10 @@ def signs(rng: Rng, N: int) -> Array:
     return labels(rng, [-1, 1], [N // 2, N - N // 2])
 
 
-def line_margin(X: Array, y: Array, w: Array, b: float, *, pick: Any = np.min, power: int = 1) -> float:
-    return float(pick(y * (X @ w + b)) / np.linalg.norm(w) ** power)
+def line_margin(
+    X: Array, y: Array, w: Array, b: float, *, pick: Any = np.min, power: int = 1, norm: int = 2
+) -> float:
+    return float(pick(y * (X @ w + b)) / np.linalg.norm(w, norm) ** power)
 
 
 def unsigned_margin(X: Array, y: Array, w: Array, b: float) -> float:
@@ -54,6 +61,7 @@ def count_corrections(
     bias_step: Any = lambda label: label,
     bias_in_lead: bool = True,
     stale: bool = False,
+    answer_at_zero: int = 0,
 ) -> tuple[Array, float, Array]:
     w, b, alpha = np.zeros(X.shape[1]), 0.0, np.zeros(len(y), dtype=int)
     for _ in range(passes):
@@ -61,7 +69,7 @@ def count_corrections(
         for n, label in enumerate(y):
             score = X[n] @ w + b if bias_in_lead else X[n] @ w
             lead = leads_at_start[n] if stale else label * score
-            if is_wrong(lead, 0):
+            if is_wrong(lead, 0) and not (lead == 0 and label == answer_at_zero):
                 w, b = w + label * X[n], b + bias_step(label)
                 alpha[n] += 1
     return w, b, alpha
@@ -70,6 +78,11 @@ def count_corrections(
 def other_counts(change: Any, X: Array, y: Array, passes: int) -> tuple[Array, float, Array]:
     w, b, alpha = count_corrections(X, y, passes)
     return w, b, change(alpha, y)
+
+
+def doubled_steps(X: Array, y: Array, passes: int) -> tuple[Array, float, Array]:
+    w, b, alpha = count_corrections(X, y, passes)
+    return 2 * w, 2 * b, alpha
 
 
 def correction_cases(rng: Rng) -> Cases:
@@ -137,12 +150,13 @@ def parzen_shares(
     shift: str = "row",
     total: Any = np.sum,
     power: float = 1,
+    odds: bool = False,
 ) -> Array:
     squared = ((X_new[:, None] - X) ** 2).sum(axis=2) ** power
     smallest = {"row": squared.min(axis=1, keepdims=True), "table": squared.min(), "none": 0}[shift]
     votes = np.exp(-(squared - smallest) / (2 * width**2))
     plus, minus = total(votes[:, y == 1], axis=1), total(votes[:, y == -1], axis=1)
-    return plus / (plus + minus)
+    return plus / minus if odds else plus / (plus + minus)
 
 
 def parzen_cases(rng: Rng) -> Cases:
@@ -183,6 +197,14 @@ EXERCISES = [
             ("the bias is missing from the scores.", lambda X, y, w, b: line_margin(X, y, w, 0)),
             ("the bias is counted in the length of w. It belongs only in the scores.", bias_in_length),
             ("you take the largest distance. The margin is the smallest.", partial(line_margin, pick=np.max)),
+            ("you average the distances. The margin is the smallest.", partial(line_margin, pick=np.mean)),
+            (
+                "you divide by the sum of the weights' sizes. The length of w is the root of a sum "
+                "of squares.",
+                partial(line_margin, norm=1),
+            ),
+            (ONLY_LENGTH, lambda X, y, w, b: 1 / np.linalg.norm(w)),
+            (ONLY_LENGTH, lambda X, y, w, b: 2 / np.linalg.norm(w)),
             (
                 "this is twice the margin. Some books measure from edge to edge; we measure from the line.",
                 lambda *data: 2 * line_margin(*data),
@@ -201,6 +223,21 @@ EXERCISES = [
             (
                 "a lead of exactly 0 is not corrected. At the start every lead is 0, so nothing is learned.",
                 partial(count_corrections, is_wrong=np.less),
+            ),
+            (
+                "you take a score of exactly 0 as the answer +1, so an example of that class is not "
+                "corrected. A lead of 0 is corrected, whatever the label is.",
+                partial(count_corrections, answer_at_zero=1),
+            ),
+            (
+                "you take a score of exactly 0 as the answer -1, so an example of that class is not "
+                "corrected. A lead of 0 is corrected, whatever the label is.",
+                partial(count_corrections, answer_at_zero=-1),
+            ),
+            (
+                "each correction is twice as large as it should be. The label minus a wrong prediction is 2 "
+                "or -2, and this exercise uses the label itself.",
+                doubled_steps,
             ),
             ("the bias is never corrected.", partial(count_corrections, bias_step=lambda label: 0)),
             (
@@ -248,6 +285,14 @@ EXERCISES = [
             (
                 "you multiply by the widths where you should divide. Is a pair of parentheses missing?",
                 lambda A, B, widths: kernel_table(A, B, 1 / widths),
+            ),
+            (ONE_WIDTH, lambda A, B, widths: kernel_table(A, B, widths[:1])),
+            (ONE_WIDTH, lambda A, B, widths: kernel_table(A, B, widths.mean())),
+            (ONE_WIDTH, lambda A, B, widths: kernel_table(A, B, floats(np.linalg.norm(widths)))),
+            (
+                "you divide by the constant of a Gaussian density. This kernel has none, so that it is 1 for "
+                "two equal points.",
+                lambda A, B, widths: kernel_table(A, B, widths) / np.prod(np.sqrt(2 * np.pi) * widths),
             ),
             (
                 "you sum over the features after the exponential. The sum belongs inside it.",
@@ -311,6 +356,10 @@ EXERCISES = [
                 "the votes for class -1 are subtracted, so the result runs from -1 to 1. "
                 "The numerator should hold only the votes for class +1.",
                 lambda *data: 2 * parzen_shares(*data) - 1,
+            ),
+            (
+                "you divide by the votes for class -1 alone. A share is a part of all the votes.",
+                partial(parzen_shares, odds=True),
             ),
             (DISTANCE_NOT_SQUARED, partial(parzen_shares, power=0.5)),
             (NO_HALF, lambda X_new, X, y, width: parzen_shares(X_new, X, y, width / np.sqrt(2))),

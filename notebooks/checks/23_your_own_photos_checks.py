@@ -51,9 +51,11 @@ def accepting_threshold(distances: Array, percent: int) -> float:
     return min(d for d in distances if 100 * np.sum(distances <= d) >= percent * len(distances))
 
 
-def sorted_at(distances: Array, percent: int, *, index: Any) -> float:
+def sorted_at(
+    distances: Array, percent: int, *, index: Any = lambda count: math.ceil(count) - 1, sort: Any = np.sort
+) -> float:
     """The distance at the index that a mistake computes from N × percent / 100."""
-    return np.sort(distances)[index(len(distances) * percent / 100)]
+    return sort(distances)[index(len(distances) * percent / 100)]
 
 
 def divided_first(distances: Array, percent: int) -> float:
@@ -96,6 +98,11 @@ def nearest_or_none(
     return np.array(answers)
 
 
+def first_within_reach(Z: Array, means: Array, threshold: float) -> Array:
+    is_near = np.array([lengths(floats(z) - means) <= threshold for z in Z])
+    return np.where(is_near.any(axis=1), is_near.argmax(axis=1), -1)
+
+
 def rejection_cases(rng: Rng) -> Cases:
     yield "", floats([[1, 0], [9, 4], [0, -8]]), floats([[0, 0], [6, 0]]), 6.0
     center = numbers(rng, 2)
@@ -111,18 +118,22 @@ def rejection_cases(rng: Rng) -> Cases:
     yield "the threshold is below 1", close, center + floats([[0, 0], [4, 0]]), 0.5
 
 
-def softmax(scores: Array, axis: int | None = 1) -> Array:
-    powers = np.exp(scores - scores.max(axis=axis, keepdims=True))
-    return powers / powers.sum(axis=axis, keepdims=True)
-
-
-def shifted_softmax(scores: Array, shift: float) -> Array:
-    powers = np.exp(scores - shift)
-    return powers / powers.sum(axis=1, keepdims=True)
-
-
-def attend(Q: Array, K: Array, V: Array, *, divisor: float | None = None, weigh: Any = softmax) -> Array:
-    return weigh(floats(Q) @ floats(K).T / (divisor or math.sqrt(K.shape[1]))) @ V
+def attend(
+    Q: Array,
+    K: Array,
+    V: Array,
+    *,
+    divisor: float | None = None,
+    axis: int | None = 1,
+    shift: str = "own",
+    softmax: bool = True,
+) -> Array:
+    scores = floats(Q) @ floats(K).T / (divisor or math.sqrt(K.shape[1]))
+    if not softmax:
+        return scores @ V
+    largest = {"own": scores.max(axis=axis, keepdims=True), "table": scores.max(), "none": 0}[shift]
+    powers = np.exp(scores - largest)
+    return powers / powers.sum(axis=axis, keepdims=True) @ V
 
 
 def attention_cases(rng: Rng) -> Cases:
@@ -140,6 +151,12 @@ def attention_cases(rng: Rng) -> Cases:
     opposite = floats([[100, 2, 0, 0], [-100, 0, 4, 0]])
     yield "one query's scores are far below the other's", opposite, keys[:2], values[:2]
 
+
+FROM_THE_FRONT = "you keep the first examples, whatever their classes are. Count each class separately."
+BY_GAPS = (
+    "you take the percentage of N - 1, as `np.percentile` does. Take it of all N distances, since it says "
+    "how many of them must be accepted."
+)
 
 EXERCISES = [
     Exercise(
@@ -170,6 +187,11 @@ EXERCISES = [
             (
                 "you divide each column by its length. The vectors are the rows, so use `axis=1`.",
                 lambda A, B: (A / lengths(A.T)) @ (B / lengths(B.T)).T,
+            ),
+            (
+                "you compare each row of A only with the row of B that has the same number. Compare it with "
+                "every row of B.",
+                lambda A, B: (floats(A) * B).sum(axis=1) / (lengths(A) * lengths(B)),
             ),
         ],
         hard=[hard.fractions("A", "B"), hard.integers("A", "B"), hard.one_row("A"), hard.one_row("B")],
@@ -202,6 +224,8 @@ EXERCISES = [
                 "you return the labels of the kept examples. Return their indices.",
                 lambda y, order, n: y[few_of_each(y, order, n)],
             ),
+            (FROM_THE_FRONT, lambda y, order, n: order[:n]),
+            (FROM_THE_FRONT, lambda y, order, n: order[: n * len(np.unique(y))]),
         ],
         hard=[hard.any_labels("y")],
     ),
@@ -240,8 +264,11 @@ EXERCISES = [
             ),
             (
                 "you pick from the distances as they are given. Sort them first.",
-                lambda distances, percent: distances[math.ceil(len(distances) * percent / 100) - 1],
+                partial(sorted_at, sort=np.asarray),
             ),
+            (BY_GAPS, partial(np.percentile, method="lower")),
+            (BY_GAPS, partial(np.percentile, method="higher")),
+            (BY_GAPS, partial(np.percentile, method="nearest")),
         ],
         hard=[hard.fractions("distances")],
     ),
@@ -278,6 +305,10 @@ EXERCISES = [
                 "you compare the distance with the square of the threshold. Square both, or neither.",
                 lambda Z, means, threshold: nearest_or_none(Z, means, threshold**2),
             ),
+            (
+                "you take the first mean that is near enough. A later one may be nearer still.",
+                first_within_reach,
+            ),
         ],
         hard=[hard.integers("Z", "means"), hard.one_row("Z")],
         library=["NearestMean"],
@@ -297,28 +328,32 @@ EXERCISES = [
             ),
             (
                 "your weights sum to 1 over the queries. For each query, they must sum to 1 over the keys.",
-                partial(attend, weigh=partial(softmax, axis=0)),
+                partial(attend, axis=0),
             ),
             (
                 "your weights sum to 1 over the whole table. Those of each query must sum to 1.",
-                partial(attend, weigh=partial(softmax, axis=None)),
+                partial(attend, axis=None),
             ),
             (
                 "you use the scores as weights. Pass them through the softmax first.",
-                partial(attend, weigh=lambda scores: scores),
+                partial(attend, softmax=False),
             ),
             (
                 "`np.exp` overflows for large scores. Subtract each query's largest score first.",
-                partial(attend, weigh=partial(shifted_softmax, shift=0)),
+                partial(attend, shift="none"),
             ),
             (
                 "you subtract the largest score of the whole table. For a query with far lower scores, every "
                 "`np.exp` is then 0. Subtract each query's own largest score.",
-                partial(attend, weigh=lambda scores: shifted_softmax(scores, scores.max())),
+                partial(attend, shift="table"),
             ),
             (
                 "you divide by the root of the number of queries. d is the number of entries in one query.",
                 lambda Q, K, V: attend(Q, K, V, divisor=math.sqrt(len(Q))),
+            ),
+            (
+                "you return the weights. Use them to average the values.",
+                lambda Q, K, V: attend(Q, K, np.eye(len(K))),
             ),
         ],
         hard=[hard.integers("Q", "K", "V")],

@@ -24,3 +24,4 @@ TIMES_VARIANCES = (
 )
 SQUARES_BY_DEVIATIONS = "you divide the squares by the standard deviations. Divide them by the variances."
 ROWS_NOT_NORMALIZED = "the rows do not sum to 1. Divide each row by its own sum."
+RIDGE_EVERYWHERE = "you add the ridge to every entry. It belongs on the diagonal only."

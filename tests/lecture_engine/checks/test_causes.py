@@ -48,7 +48,7 @@ def test_what_the_failed_inputs_happen_to_share_is_no_cause(name, fault):
 
 def test_rows_of_nan_obey_no_relation():
     unshifted = changed_solution("deep_gradient", "s - s.max(axis=1, keepdims=True)", "s")
-    assert feedback(replace(find("deep_gradient"), mistakes=()), unshifted).cause == ""
+    assert "each time" not in feedback(replace(find("deep_gradient"), mistakes=()), unshifted).cause
     assert "exp overflows" in feedback(find("deep_gradient"), unshifted).cause
 
 
@@ -69,8 +69,9 @@ def test_two_listed_mistakes_that_give_the_same_results_are_both_left_out():
 def test_a_mistake_that_shares_only_half_of_the_results_is_not_named():
     without_means = changed_solution("gaussian_parameters", " + C * D", "")
     exercise = find("gaussian_parameters")
-    others = [entry for entry in exercise.mistakes if "means are missing" not in entry[0]]
-    assert feedback(replace(exercise, mistakes=others), without_means).cause == ""
+    for entry in exercise.mistakes:
+        if "means are missing" not in entry[0]:
+            assert feedback(replace(exercise, mistakes=[entry]), without_means).cause == ""
 
 
 def test_a_step_that_mixes_the_examples_is_found():
@@ -127,7 +128,7 @@ def test_a_relation_to_the_right_result_is_found(result, words):
 def test_an_input_that_is_used_wrongly_is_not_called_unused():
     # Squaring keeps the order of most scores, and so leaves this result as it is.
     unpaired = changed_solution("roc_area", "[:, None]", "")
-    assert feedback(replace(find("roc_area"), mistakes=()), unpaired).cause == ""
+    assert "stays the same" not in feedback(replace(find("roc_area"), mistakes=()), unpaired).cause
     source = "def roc_area(truth, scores):\n    return 0.123 + 0.5 * (scores.max() == scores[0])"
     assert "stays the same" not in cause("roc_area", source)
 
@@ -187,7 +188,7 @@ def test_noise_is_given_no_cause_but_its_randomness(name):
         assert not found or "called twice" in found
 
 
-def test_a_check_runs_only_the_code_that_the_learner_wrote(tmp_path):
+def test_code_that_writes_a_file_runs_only_as_the_learner_wrote_it(tmp_path):
     source = """
 def to_rows(images):
     scale = SCALE.copy()

@@ -27,6 +27,7 @@ from tests.notebooks.answers import solution_cell as cell
 
 answers.load()
 WRONG_SOLUTIONS = answers.wrong_solutions()
+WHOLE_ANSWERS = answers.whole_answers()
 NOTEBOOKS = Path(__file__).parents[3] / "notebooks"
 EXERCISES = {exercise.name: exercise for sheet in sheets().values() for exercise in sheet}
 every_exercise = pytest.mark.parametrize("name", EXERCISES)
@@ -136,6 +137,23 @@ def test_a_wrong_solution_gets_its_own_cause_or_none(name, old, new, words, feed
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("name", "words", "source"), WHOLE_ANSWERS, ids=[row[0] for row in WHOLE_ANSWERS])
+def test_a_whole_answer_gets_its_verdict_and_its_causes(name, words, source, feedback):
+    answer = define(source, name, {"np": np})
+    text = feedback(name, answer)
+    if words == ["right"]:
+        assert text.startswith(f"{name}: right")
+        verify(name, answer)
+        return
+    assert text.startswith(f"{name}: not right yet")
+    cause = text.partition("Likely cause:")[2]
+    if words == ["none"]:
+        assert not cause
+    else:
+        assert all(part in cause for part in words) and ("two mistakes" in cause) == (len(words) == 2)
+
+
+@pytest.mark.slow
 @every_exercise
 def test_the_cases_tell_the_listed_mistakes_apart(name):
     exercise = replace(EXERCISES[name], use=call)
@@ -153,6 +171,7 @@ def test_the_cases_tell_the_listed_mistakes_apart(name):
 @every_exercise
 def test_every_message_has_a_planted_mistake(name):
     planted = [words for exercise, _, _, words in PLANTED + WRONG_SOLUTIONS if exercise == name and words]
+    planted += [words for exercise, listed, _ in WHOLE_ANSWERS if exercise == name for words in listed]
     assert planted
     assert [text for text, _ in EXERCISES[name].mistakes if not any(words in text for words in planted)] == []
 

@@ -84,3 +84,14 @@ def worked_example(exercise):
     results = zip(exercise.parts, result) if exercise.parts else [("result", result)]
     given = [show(f"{name} = ", value) for name, value in inputs.items()]
     return textwrap.dedent("\n".join([*given, "", *(show(f"{name}: ", value) for name, value in results)]))
+
+
+def whole_answers():
+    """The name, the words and the source of each answer in whole_answers.txt, which explains itself."""
+    text = Path(__file__).with_name("whole_answers.txt").read_text(encoding="utf-8")
+    rows = []
+    for entry in text.split("\n== ")[1:]:
+        heading, _, source = entry.partition("\n")
+        name, *words = heading.split(" | ")
+        rows.append((name, words, source + "\n"))
+    return rows

@@ -73,6 +73,11 @@ def majority_vote(votes):
     ("return np.abs(", "return -np.abs(", "farthest"),
     ("sorted(votes)", "votes", "comes first"),
     ("[: self.k]", "[:1]", "All k of them"),
+    (
+        "sorted(self.pairs, key=lambda pair: self.distance(pair[0], x))",
+        "list(zip(sorted(self.distance(a, x) for a, _ in self.pairs), [y for _, y in self.pairs]))",
+        "labels must go into the same order",
+    ),
     ("np.abs(", "np.square(", "with L2"),
     ("zip(X, y)", "zip(X, range(len(y)))", "positions in the training set"),
     ("zip(X, y)", "zip(X, np.unique(y, return_inverse=True)[1])", "position of the winner"),

@@ -1,0 +1,283 @@
+"""Experiments on the code: does a small change to a copy of the answer make it right?
+
+A change is named only if the copy is then right on every case, or is left with a mistake that has a name.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from .change_kinds import COMMON, KINDS, RARE
+from .changed_answer import ChangedAnswer, Runaway
+from .compare_results import as_array
+from .easier_inputs import easier_input
+from .evidence import is_finite, is_guessable, is_telling, same_outcome
+from .exercise import Wrong, call, fingerprint
+from .repair_trials import FEW_TURNS, Candidate, Mistake, Numbers, Trials
+from .runner import Failure, Outcome, find_fault, run
+
+MOST_PLACES = 3
+MOST_PARTIAL_REPAIRS = 3
+MOST_ALIKE = 2  # Of the changes that give the same result, so many are tried in pairs.
+LEAST_CURES = 3
+RUNS_TO_CHOOSE_WORDS = 200
+RAREST_PAIR = RARE + COMMON  # Two rare changes could fit together by chance, and undo some other mistake.
+PLAIN_RESIZING = ("no root", "no square", "no abs", "no log", "factor of 2")
+RESIZING = (
+    *("no root", "no square", "no log", "factor of 2", "not centered", "not normalized", "not unit"),
+    *("no count", "no factor", "no divisor", "no term"),
+)
+REMOVALS = ("spare step", "spare term", "spare value", "spare condition")
+
+
+def one_repair(trials: Trials) -> str:
+    """The mistake that one change undoes. If it can be undone in several lines, they are all given."""
+    for _, candidates in groupby(trials.candidates, key=lambda candidate: candidate.kind):
+        repairs = [each for each in candidates if trials.fits_all(each.numbers) and is_specific(trials, each)]
+        if repairs and (removal := removal_in_place_of(trials, repairs[0])):
+            return describe(trials, removal.kind, removal.numbers)
+        if singles := [repair for repair in repairs if len(repair.numbers) == 1]:
+            by_line: dict[tuple[str, int], int] = {}
+            for repair in singles:
+                place = trials.places[repair.numbers[0]]
+                by_line.setdefault((place.function, place.line), repair.numbers[0])
+            return describe(trials, repairs[0].kind, tuple(by_line.values())[:MOST_PLACES], "or")
+        if repairs:
+            return describe_needed(trials, repairs[0])
+    return ""
+
+
+def removal_in_place_of(trials: Trials, repair: Candidate) -> Candidate | None:
+    """A change may help only because it makes a step harmless. The mistake is then the step itself."""
+    place = trials.places[repair.numbers[0]]
+    for candidate in trials.candidates:
+        outer = trials.places[candidate.numbers[0]]
+        is_around = outer.line == place.line and place.code in outer.code
+        if candidate.kind in REMOVALS and is_around and trials.fits_all(candidate.numbers):
+            return candidate
+    return None
+
+
+def is_specific(trials: Trials, repair: Candidate, others: Numbers = ()) -> bool:
+    """If both a root and a logarithm help, for example, the value only had to be smaller."""
+    if repair.kind not in RESIZING:
+        return True
+    place = trials.places[repair.numbers[0]]
+    for rival in trials.candidates:
+        is_rival = rival.kind in PLAIN_RESIZING and rival.kind != repair.kind
+        if is_rival and trials.places[rival.numbers[0]] == place and trials.fits_all(rival.numbers + others):
+            return False
+    return True
+
+
+def describe(trials: Trials, kind: str, numbers: Numbers, joint: str = "and") -> str:
+    """The first sentence is the same for all who made this mistake, so that a class report can count it."""
+    wheres = []
+    for place in (trials.places[number] for number in numbers):
+        function = "" if place.function == trials.exercise.name else f" of `{place.function}`"
+        wheres.append(f"`{place.code}` in line {place.line}{function}")
+    return f"{KINDS[kind].words} Look at {f', {joint} at '.join(dict.fromkeys(wheres))}."
+
+
+def describe_needed(
+    trials: Trials, repair: Candidate, others: Numbers = (), mistake: Mistake | None = None
+) -> str:
+    """A change in several places may include some that were right already."""
+    needed = repair.numbers
+    for number in repair.numbers:
+        fewer = tuple(other for other in needed if other != number)
+        if fewer and trials.fits_all(fewer + others, mistake):
+            needed = fewer
+    return describe(trials, repair.kind, needed)
+
+
+def repair_and_listed(trials: Trials) -> list[str]:
+    """A change after which the copy does exactly what a listed mistake does."""
+    with_result = [each for each in trials.candidates if trials.outcome(each.numbers, 0).result is not None]
+    by_result: dict[Any, list[Candidate]] = {}
+    for candidate in with_result:
+        by_result.setdefault(fingerprint(trials.outcome(candidate.numbers, 0).result), []).append(candidate)
+    found = {}
+    for message, mistake in trials.exercise.mistakes:
+        near = [group for group in by_result.values() if trials.fits(group[0].numbers, 0, mistake)]
+        if not near or not can_be_part(trials, mistake) or trials.fits_all((), mistake):
+            continue
+        repairs = [each for group in near for each in group if trials.fits_all(each.numbers, mistake)]
+        # If switching a step off leads to this mistake, then the change made it, and not the learner.
+        if repairs and not any(repair.kind in REMOVALS for repair in repairs):
+            repair = min(repairs, key=trials.candidates.index)
+            if not KINDS[repair.kind].is_drastic and not ignores_more(trials, mistake):
+                found[message] = repair, mistake
+    if len(found) != 1:
+        return []
+    ((message, (repair, mistake)),) = found.items()
+    return [message, describe_needed(trials, repair, mistake=mistake)]
+
+
+def can_be_part(trials: Trials, mistake: Mistake) -> bool:
+    """Whether the answer fails where this mistake does, and the mistake gives more than zeros or nan."""
+    values, spoiled = set(), []
+    for position, case in enumerate(trials.cases[: trials.tried]):
+        outcome = trials.outcome_of(mistake, position)
+        if find_fault(trials.exercise, case, outcome):
+            spoiled.append(position)
+        if is_finite(outcome.result):
+            first_part = outcome.result[0] if trials.exercise.parts else outcome.result
+            with suppress(Wrong):
+                values.update(np.unique(as_array(first_part)).tolist())
+    passed = [position for position in spoiled if position >= len(trials.failures)]
+    return len(values) >= 3 and len(passed) <= len(spoiled) / 2  # Two mistakes can cancel now and then.
+
+
+def ignores_more(trials: Trials, mistake: Mistake) -> bool:
+    """Whether the mistake ignores an input that the answer uses. The answer cannot hold it then."""
+    exercise = trials.exercise
+
+    def reactions(name: str, function: Any, use: Any) -> set[bool]:
+        """For each change to this input that still gives a result: whether that is another result."""
+        found = set()
+        for case in trials.cases[:4]:
+            before = run(function, case, use)
+            for value in other_values(case.inputs[name]):
+                after = run(function, case.changed([name], [value]), use)
+                if before.error is None and after.error is None:
+                    found.add(not same_outcome(exercise, before, after))
+        return found
+
+    return any(
+        reactions(name, mistake, call) == {False} and True in reactions(name, trials.answer, exercise.use)
+        for name in exercise.parameters
+    )
+
+
+def other_values(value: Any) -> list[Any]:
+    if isinstance(value, np.ndarray) and value.ndim:
+        return [np.roll(value, 1), np.flip(value)]
+    return [value + 1] if type(value) in (int, float) else []
+
+
+def two_repairs(trials: Trials) -> list[str]:
+    """Two changes that together make the copy right. If they are of one kind, they are one mistake."""
+    for first, second, position in pairs_to_try(trials):
+        if trials.runs_left <= 0:
+            break
+        both = first.numbers + second.numbers
+        if trials.fits(both, position) and trials.fits_all(both):
+            trials.runs_left += RUNS_TO_CHOOSE_WORDS
+            if not is_specific(trials, first, second.numbers) or not is_specific(
+                trials, second, first.numbers
+            ):
+                return []
+            first = best_named(trials, first, second)
+            second = best_named(trials, second, first)
+            if first.kind == second.kind:
+                return [describe_needed(trials, Candidate(first.kind, first.numbers + second.numbers))]
+            return [
+                describe_needed(trials, first, second.numbers),
+                describe_needed(trials, second, first.numbers),
+            ]
+    return []
+
+
+def best_named(trials: Trials, repair: Candidate, partner: Candidate) -> Candidate:
+    """Of the changes that do the same as this one, that of the preferred kind."""
+    for candidate in trials.candidates[: trials.candidates.index(repair)]:
+        is_alike = mark(trials, candidate.numbers) == mark(trials, repair.numbers)
+        if is_alike and trials.fits_all(candidate.numbers + partner.numbers):
+            return candidate
+    return repair
+
+
+def pairs_to_try(trials: Trials) -> Iterator[tuple[Candidate, Candidate, int]]:
+    """Two candidates and the case on which to try them first. There are too many, so the likeliest lead."""
+    candidates = [each for each in trials.candidates if not is_runaway(trials.outcome(each.numbers, 0))]
+    before = trials.closeness(())
+    moving = []  # Those that give the first case a result of their own, which is no further from the goal.
+    seen = Counter({mark(trials, ()): MOST_ALIKE})
+    for candidate in sorted(candidates, key=lambda each: (rarity(each), each.kind not in REMOVALS)):
+        if (
+            trials.closeness(candidate.numbers) >= before
+            and seen[mark(trials, candidate.numbers)] < MOST_ALIKE
+        ):
+            seen[mark(trials, candidate.numbers)] += 1
+            moving.append(candidate)
+    # While there is an error, a change to a later line shows no effect.
+    without_effect = [each for each in candidates if mark(trials, each.numbers) == mark(trials, ())]
+    harmless = [each for each in candidates if trials.closeness(each.numbers) >= before]
+
+    pairs = []
+    for rank, first in enumerate(partial_repairs(trials)):
+        position = trials.streak(first.numbers)
+        pairs += [(rank + rarity(second) / 2, first, second, position) for second in candidates]
+    for number, first in enumerate(moving):
+        if trials.closeness(first.numbers) > before:
+            seconds = harmless if before else without_effect + moving
+            pairs += [(rarity(first) + rarity(second) - 1, first, second, 0) for second in seconds]
+        elif before:
+            pairs += [(rarity(first) + rarity(second), first, second, 0) for second in moving[number + 1 :]]
+        else:  # It leads to another error.
+            pairs += [(rarity(first) + rarity(second) + 1, first, second, 0) for second in without_effect]
+    tried = set()
+    # The same mistake in two places is nearly as likely as in one.
+    pairs = [
+        (min(cost, rarity(a) + 1) if a.kind == b.kind else cost, a, b, case) for cost, a, b, case in pairs
+    ]
+    for cost, first, second, position in sorted(pairs, key=lambda pair: pair[0]):
+        pair = frozenset([first, second])
+        if cost <= RAREST_PAIR and pair not in tried and set(first.numbers).isdisjoint(second.numbers):
+            tried.add(pair)
+            yield first, second, position
+
+
+def rarity(candidate: Candidate) -> int:
+    return KINDS[candidate.kind].rarity
+
+
+def is_runaway(outcome: Outcome) -> bool:
+    # By name, since an error from the grader's sandbox has a class of its own.
+    return type(outcome.error).__name__ == Runaway.__name__
+
+
+def mark(trials: Trials, numbers: Numbers) -> Any:
+    """Something that is equal for copies that behave alike. A small count needs more cases to show that."""
+    outcome = trials.outcome(numbers, 0)
+    if outcome.error is not None:
+        return type(outcome.error).__name__, str(outcome.error)
+    positions = range(min(3, len(trials.cases))) if is_guessable(outcome.result) else [0]
+    return fingerprint([trials.outcome(numbers, position).result for position in positions])
+
+
+def partial_repairs(trials: Trials) -> list[Candidate]:
+    """The changes that make the first case right. Those that get furthest through the others lead."""
+    curing = [each for each in trials.candidates if trials.fits(each.numbers, 0)]
+    curing.sort(key=lambda each: -trials.streak(each.numbers))
+    return curing[:MOST_PARTIAL_REPAIRS]
+
+
+def repair_and_rest(trials: Trials) -> list[str]:
+    """A change that cures many failures, and what an easier input says about those that remain."""
+    exercise, failed = trials.exercise, len(trials.failures)
+    for repair in partial_repairs(trials):
+        if KINDS[repair.kind].is_drastic or len(repair.numbers) > 1:
+            continue
+        copy = ChangedAnswer(trials.answer, repair.numbers, FEW_TURNS)
+        cures, rest, spoils_a_case = 0, [], False
+        for position, case in enumerate(trials.cases[: trials.tried]):
+            outcome = copy.run(case, exercise.use)
+            if fault := find_fault(exercise, case, outcome):
+                rest.append(Failure(case, outcome, fault))
+                spoils_a_case |= position >= failed
+            elif position < failed and is_telling(outcome.result):
+                cures += 1
+        if cures < LEAST_CURES or not rest or any(is_runaway(failure.outcome) for failure in rest):
+            continue
+        first = describe(trials, repair.kind, repair.numbers)
+        if second := easier_input(exercise, copy, rest):
+            return [first, f"apart from that, {second}"]
+        if cures >= len(rest) and not spoils_a_case:
+            return [first, "another mistake shows only on some inputs. Correct the first, and check again."]
+    return []
