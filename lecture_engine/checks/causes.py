@@ -4,17 +4,18 @@ The experiments compare its results with those of the table's mistakes and with 
 inputs, and make small changes to a copy of its code. The answer itself is never changed.
 """
 
+import warnings
 from typing import Any
 
 import numpy as np
 
 from .compare_results import as_array, as_parts
 from .easier_inputs import easier_input, lists_for_arrays
-from .evidence import is_finite, is_guessable, is_telling, same_outcome
+from .evidence import is_guessable, is_telling, same_outcome
 from .exercise import Case, Exercise, Wrong, fingerprint
 from .listed_mistakes import listed_mistake
 from .repair_trials import Trials
-from .repairs import one_repair, repair_and_listed, repair_and_rest, two_repairs
+from .repairs import one_repair, repair_and_easier_input, repair_and_listed, two_repairs
 from .result_relations import only_wrong_part, relation
 from .runner import Failure, find_fault, run
 from .second_mistake import listed_and_easier_input, listed_and_relation, listed_pair
@@ -34,7 +35,8 @@ def find_cause(exercise: Exercise, answer: Any, failures: list[Failure], passes:
         return paragraph(f"Likely cause: {UNSTEADY}")
     if is_guessable(failures[0].outcome.result):
         failures, passes = with_further_cases(exercise, answer, failures, passes)
-    causes = find_mistakes(exercise, answer, failures, passes)
+    with warnings.catch_warnings(action="ignore"):  # Those of the listed mistakes are not the learner's.
+        causes = find_mistakes(exercise, answer, failures, passes)
     if len(causes) == 2:
         causes = [as_two_mistakes(*causes)]
     if causes:
@@ -61,8 +63,6 @@ def find_mistakes(exercise: Exercise, answer: Any, failures: list[Failure], pass
     )
     trials = Trials(exercise, answer, failures, passes)
     if repair := one_repair(trials):
-        if listed and has_other_results(exercise, listed, comparable):
-            return [repair]  # It only resembles the listed mistake.
         if listed:  # Its words were written for this exercise, so only the place is added.
             return [f"{listed} {repair[repair.index('Look at `') :]}"]
         return [after_symptom(symptom, repair)]
@@ -79,19 +79,7 @@ def find_mistakes(exercise: Exercise, answer: Any, failures: list[Failure], pass
     two = repairs or listed_pair(exercise, comparable, passes, must_explain_all=False)
     if two or symptom:
         return two or [symptom]
-    return listed_and_relation(exercise, comparable, passes) or repair_and_rest(trials)
-
-
-def has_other_results(exercise: Exercise, listed: str, failures: list[Failure]) -> bool:
-    """Whether on some case both the answer and the listed mistake have a result, and not the same one."""
-    mistakes = [mistake for message, mistake in exercise.mistakes if message == listed]
-    for failure in failures:
-        theirs = [run(mistake, failure.case) for mistake in mistakes]
-        if is_finite(failure.outcome.result) and all(is_finite(outcome.result) for outcome in theirs):
-            is_same = any(same_outcome(exercise, failure.outcome, outcome) for outcome in theirs)
-            if not is_same:
-                return True
-    return False
+    return listed_and_relation(exercise, comparable, passes) or repair_and_easier_input(trials)
 
 
 def after_symptom(symptom: str, repair: str) -> str:

@@ -42,7 +42,14 @@ KINDS = {
     "eigh": Kind("`eigh` works only for a symmetric matrix, and this matrix is not symmetric."),
     "correlation": Kind("you use correlations, where covariances are needed.", COMMON),
     "whole tuple": Kind("a function returns a tuple, and you use all of it in place of one item.", COMMON),
+    "not an array": Kind("a plain list or a single number is used where an array is needed."),
     "unused result": Kind("a step has no effect, because its result is not stored.", COMMON),
+    "no return": Kind(
+        "the result of a call is lost, because `return` is missing before it.", COMMON, repeats=True
+    ),
+    "no elif": Kind(
+        "a second `if` is tested after the first has changed its values. Only one should apply.", COMMON
+    ),
     "early return": Kind("`return` is inside a loop, so the loop ends in its first turn.", COMMON),
     "not reset": Kind("a variable keeps its value from the previous turn of a loop.", COMMON),
     "reset": Kind("a variable starts again in each turn of a loop, and loses what it has gathered.", COMMON),
@@ -55,7 +62,9 @@ KINDS = {
     "ddof": Kind(
         "a variance or covariance divides by the wrong count: N and N - 1 are mixed up.", COMMON, repeats=True
     ),
-    "cov of rows": Kind("np.cov takes each row for a feature, but here the rows are examples.", COMMON, True),
+    "cov of rows": Kind(
+        "np.cov takes each row for a feature, but here the rows are examples.", COMMON, repeats=True
+    ),
     "unstable": Kind("your sort does not keep equal values in their given order.", COMMON),
     "lost axis": Kind(
         "two arrays are lined up along the wrong axes, because one lacks an axis of length 1. Broadcasting "
@@ -67,10 +76,14 @@ KINDS = {
         "an array keeps an axis of length 1, and so broadcasts in a way that you do not want."
     ),
     "axis": Kind("a step works along the wrong axis.", COMMON, repeats=True),
-    "no axis": Kind("a step works on the whole array, where it should work along one axis.", COMMON, True),
+    "no axis": Kind(
+        "a step works on the whole array, where it should work along one axis.", COMMON, repeats=True
+    ),
     "count for total": Kind("you take the number of entries, where their sum is needed."),
     "size": Kind("you take the length of the wrong axis.", COMMON, repeats=True),
-    "equal values": Kind("a comparison goes the wrong way when its two sides are equal.", COMMON, True),
+    "equal values": Kind(
+        "a comparison goes the wrong way when its two sides are equal.", COMMON, repeats=True
+    ),
     "extreme": Kind("the largest and the smallest are mixed up.", COMMON, repeats=True),
     "direction": Kind("a condition is the opposite of what it should be.", COMMON),
     "and or": Kind('a condition mixes up "and" with "or", or "all" with "any".', COMMON),
@@ -93,12 +106,11 @@ KINDS = {
     ),
     "product": Kind("the matrix product and the product entry by entry are mixed up."),
     "power": Kind("`^` is not a power in Python. It works on bits.", COMMON, repeats=True),
+    "sign": Kind("a sign is wrong.", COMMON),
     "parentheses": Kind("the operations happen in the wrong order. Are the parentheses where you mean them?"),
     "rows and columns": Kind("rows and columns are mixed up.", COMMON),
     "wrong end": Kind("you take entries from the wrong end.", COMMON),
-    "reversed": Kind("an array is in the opposite order to the one that is needed."),
     "swapped": Kind("two values are in each other's place.", is_drastic=True),
-    "sign": Kind("a sign is wrong.", COMMON),
     "no minus": Kind("a minus sign is missing.", COMMON),
     "overflow": Kind(
         "`exp` gets numbers so far from 0 that it gives infinity or 0. Shift the exponents first.", COMMON
@@ -107,6 +119,7 @@ KINDS = {
     "plus or times": Kind("adding and multiplying are mixed up.", is_drastic=True),
     "start": Kind("a variable starts with a value that does not suit every input.", is_drastic=True),
     "off by one": Kind("a count, an index or a limit is off by one.", COMMON, is_drastic=True),
+    "reversed": Kind("an array is in the opposite order to the one that is needed."),
     "exponent": Kind("a power has the wrong exponent.", repeats=True, is_drastic=True),
     "spare root": Kind("you take a square root that does not belong there.", is_drastic=True),
     "spare square": Kind("you take a power that does not belong there.", is_drastic=True),
@@ -117,9 +130,9 @@ KINDS = {
         "each different value counts once, but it should count as often as it occurs.", is_drastic=True
     ),
     "spare sort": Kind("you sort values whose order matters.", is_drastic=True),
-    "spare step": Kind("a step does not belong there.", is_drastic=True),
+    "spare step": Kind("a step does not belong there.", repeats=True, is_drastic=True),
     "spare term": Kind("a term or a factor does not belong there.", is_drastic=True),
-    "number": Kind("a fixed number is wrong.", is_drastic=True),
+    "number": Kind("a fixed number is wrong.", repeats=True, is_drastic=True),
     "extra result": Kind("you return several things, and the exercise asks for only one of them.", COMMON),
     "no lookup": Kind("you use a position, where the entry at that position is needed.", is_drastic=True),
     "spare lookup": Kind("you use an entry of an array, where its position is needed.", is_drastic=True),
@@ -135,6 +148,9 @@ KINDS = {
     "no inverse": Kind("a matrix and its inverse are mixed up.", is_drastic=True),
     "no way back": Kind(
         "you find the coordinates along some directions, but do not go back to the features."
+    ),
+    "no reduction": Kind(
+        "you return all the values, where one number must be computed from them.", is_drastic=True
     ),
     "no running sum": Kind(
         "you use single values, where their running sum is needed.", RARE, is_drastic=True

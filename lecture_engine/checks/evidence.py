@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from .compare_results import agree, as_array
-from .exercise import Exercise, Named, Wrong
-from .runner import Outcome
+from .exercise import Case, Exercise, Named, Wrong, call
+from .runner import Outcome, run
 
 
 def same_outcome(exercise: Exercise, yours: Outcome, other: Outcome) -> bool:
@@ -49,3 +49,24 @@ def is_finite(result: Any) -> bool:
     except Wrong:
         return False
     return values.dtype.kind != "f" or bool(np.isfinite(values).all())
+
+
+def unused_inputs(exercise: Exercise, function: Any, cases: list[Case], use: Any = call) -> set[str]:
+    """The inputs whose changes, on the first few cases, give results but never another result."""
+    changed, matter = set(), set()
+    for case in cases[:4]:
+        before = run(function, case, use)
+        for name, value in case.inputs.items():
+            for other in other_values(value):
+                after = run(function, case.changed([name], [other]), use)
+                if before.error is None and after.error is None:
+                    changed.add(name)
+                    if not same_outcome(exercise, before, after):
+                        matter.add(name)
+    return changed - matter
+
+
+def other_values(value: Any) -> list[Any]:
+    if isinstance(value, np.ndarray) and value.ndim:
+        return [np.roll(value, 1), np.flip(value)]
+    return [value + 1] if type(value) in (int, float) else []

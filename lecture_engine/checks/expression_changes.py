@@ -30,6 +30,7 @@ OTHER_SYMBOLS = {
     "not in": {"in": "direction"},
 }
 MISSING_STEPS = [
+    ("not an array", "_np.atleast_1d({0})"),
     ("no minus", "-{0}"),
     ("no root", "_np.sqrt({0})"),
     ("no square", "{0} ** 2"),

@@ -9,7 +9,7 @@ from .change_kinds import KINDS
 from .changed_answer import ChangedAnswer, list_changes
 from .compare_results import agree, as_array, as_parts
 from .evidence import is_guessable, same_outcome
-from .exercise import LARGEST_TO_HARDEN, Case, Exercise, Wrong, fingerprint
+from .exercise import LARGEST_TO_HARDEN, Case, Exercise, Named, Wrong, fingerprint
 from .runner import Failure, Outcome, find_fault, run
 
 MOST_RUNS = 2000
@@ -54,10 +54,12 @@ class Trials:
         if self.cases[0].size <= LARGEST_TO_HARDEN:
             self.find_candidates()
 
-    def weakness(self, failure: Failure) -> tuple[bool, bool, bool]:
+    def weakness(self, failure: Failure) -> tuple[bool, ...]:
         is_large = failure.case.size > LARGEST_TO_HARDEN
         is_guessed_easily = is_guessable(run(self.exercise.reference, failure.case).result)
-        return is_large, is_guessed_easily, not failure.case.note  # A worked example is often too regular.
+        is_stopped = isinstance(failure.outcome.error, Named)
+        is_worked_example = not failure.case.note  # Its numbers are often too regular.
+        return is_large, is_stopped, is_guessed_easily, is_worked_example
 
     def find_candidates(self) -> None:
         listed = run(self.answer, Case("", {}, ()), list_changes).result

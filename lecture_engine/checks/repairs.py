@@ -15,10 +15,10 @@ from .change_kinds import COMMON, KINDS, RARE
 from .changed_answer import ChangedAnswer, Runaway
 from .compare_results import as_array
 from .easier_inputs import easier_input
-from .evidence import is_finite, is_guessable, is_telling, same_outcome
-from .exercise import Wrong, call, fingerprint
+from .evidence import is_finite, is_guessable, is_telling, unused_inputs
+from .exercise import Wrong, fingerprint
 from .repair_trials import FEW_TURNS, Candidate, Mistake, Numbers, Trials
-from .runner import Failure, Outcome, find_fault, run
+from .runner import Failure, Outcome, find_fault
 
 MOST_PLACES = 3
 MOST_PARTIAL_REPAIRS = 3
@@ -136,28 +136,10 @@ def can_be_part(trials: Trials, mistake: Mistake) -> bool:
 def ignores_more(trials: Trials, mistake: Mistake) -> bool:
     """Whether the mistake ignores an input that the answer uses. The answer cannot hold it then."""
     exercise = trials.exercise
-
-    def reactions(name: str, function: Any, use: Any) -> set[bool]:
-        """For each change to this input that still gives a result: whether that is another result."""
-        found = set()
-        for case in trials.cases[:4]:
-            before = run(function, case, use)
-            for value in other_values(case.inputs[name]):
-                after = run(function, case.changed([name], [value]), use)
-                if before.error is None and after.error is None:
-                    found.add(not same_outcome(exercise, before, after))
-        return found
-
-    return any(
-        reactions(name, mistake, call) == {False} and True in reactions(name, trials.answer, exercise.use)
-        for name in exercise.parameters
-    )
-
-
-def other_values(value: Any) -> list[Any]:
-    if isinstance(value, np.ndarray) and value.ndim:
-        return [np.roll(value, 1), np.flip(value)]
-    return [value + 1] if type(value) in (int, float) else []
+    ignored = unused_inputs(exercise, mistake, trials.cases)
+    if not ignored or all(trials.outcome((), position).error for position in range(min(4, trials.tried))):
+        return False  # An answer that raises an error does not show which inputs it uses.
+    return bool(ignored - unused_inputs(exercise, trials.answer, trials.cases, exercise.use))
 
 
 def two_repairs(trials: Trials) -> list[str]:
@@ -167,6 +149,8 @@ def two_repairs(trials: Trials) -> list[str]:
             break
         both = first.numbers + second.numbers
         if trials.fits(both, position) and trials.fits_all(both):
+            if trials.places[first.numbers[0]] == trials.places[second.numbers[0]]:
+                continue  # Two changes to one piece of code write it anew. That shows no two mistakes.
             trials.runs_left += RUNS_TO_CHOOSE_WORDS
             if not is_specific(trials, first, second.numbers) or not is_specific(
                 trials, second, first.numbers
@@ -252,32 +236,27 @@ def mark(trials: Trials, numbers: Numbers) -> Any:
 
 
 def partial_repairs(trials: Trials) -> list[Candidate]:
-    """The changes that make the first case right. Those that get furthest through the others lead."""
-    curing = [each for each in trials.candidates if trials.fits(each.numbers, 0)]
+    """The changes that make the first case right, but not all. Those that get furthest lead."""
+    curing = [each for each in trials.candidates if 0 < trials.streak(each.numbers) < len(trials.cases)]
     curing.sort(key=lambda each: -trials.streak(each.numbers))
     return curing[:MOST_PARTIAL_REPAIRS]
 
 
-def repair_and_rest(trials: Trials) -> list[str]:
-    """A change that cures many failures, and what an easier input says about those that remain."""
-    exercise, failed = trials.exercise, len(trials.failures)
+def repair_and_easier_input(trials: Trials) -> list[str]:
+    """A change that cures some failures, and all the others once their inputs are easier."""
+    exercise = trials.exercise
     for repair in partial_repairs(trials):
         if KINDS[repair.kind].is_drastic or len(repair.numbers) > 1:
             continue
         copy = ChangedAnswer(trials.answer, repair.numbers, FEW_TURNS)
-        cures, rest, spoils_a_case = 0, [], False
+        rest = []
+        cured = set()  # Results, since the hard inputs often repeat a case in another form.
         for position, case in enumerate(trials.cases[: trials.tried]):
             outcome = copy.run(case, exercise.use)
             if fault := find_fault(exercise, case, outcome):
                 rest.append(Failure(case, outcome, fault))
-                spoils_a_case |= position >= failed
-            elif position < failed and is_telling(outcome.result):
-                cures += 1
-        if cures < LEAST_CURES or not rest or any(is_runaway(failure.outcome) for failure in rest):
-            continue
-        first = describe(trials, repair.kind, repair.numbers)
-        if second := easier_input(exercise, copy, rest):
-            return [first, f"apart from that, {second}"]
-        if cures >= len(rest) and not spoils_a_case:
-            return [first, "another mistake shows only on some inputs. Correct the first, and check again."]
+            elif position < len(trials.failures) and is_telling(outcome.result):
+                cured.add(fingerprint(outcome.result))
+        if len(cured) >= LEAST_CURES and rest and (second := easier_input(exercise, copy, rest)):
+            return [describe(trials, repair.kind, repair.numbers), f"apart from that, {second}"]
     return []

@@ -6,7 +6,7 @@ from functools import partial, update_wrapper
 from typing import Any
 
 from .easier_inputs import arrays_of, easier_input, lists_as_arrays
-from .evidence import is_telling, same_outcome
+from .evidence import is_telling, same_outcome, unused_inputs
 from .exercise import Case, Exercise
 from .listed_mistakes import listed_mistake
 from .mistake_pairs import mistake_pairs
@@ -37,7 +37,14 @@ def needs_both(
 ) -> bool:
     """One mistake can hide the other. The pair then gives the results of a single mistake."""
     singles = [mistake for message, mistake in exercise.mistakes if message in both]
-    return not any(gives_same_results(exercise, pair, single, cases) for single in singles)
+    if any(gives_same_results(exercise, pair, single, cases) for single in singles):
+        return False
+    # A pair that loses an input which both mistakes use has not kept the meaning of each.
+    lost = unused_inputs(exercise, pair, cases)
+    for function in [exercise.reference, *singles]:
+        if lost:
+            lost -= unused_inputs(exercise, function, cases)
+    return not lost
 
 
 def gives_same_results(exercise: Exercise, pair: Any, other: Any, cases: list[Case]) -> bool:

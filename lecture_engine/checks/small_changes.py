@@ -38,6 +38,8 @@ def small_changes(source: Source, modules: set[str]) -> list[Change]:
             shown = parts[-1] if isinstance(node, ast.For | ast.While) else worth_showing(source, node)
             assert isinstance(shown, ast.expr | ast.stmt)
             edit = source.edit(node, template, *parts)
+            if number_in(node) is not None:
+                template = f"{source.code(node)} to {template}"
             changes.append(Change(kind, edit, template, shown.lineno, source.code(shown)))
     ranks = {kind: rank for rank, kind in enumerate(KINDS)}
     return sorted(changes, key=lambda change: (ranks[change.kind], change.line))
@@ -183,6 +185,9 @@ def missing_steps(source: Source, node: ast.expr, function: ast.FunctionDef) -> 
         yield "percent", "{0} / 100", node
     if is_operand:
         yield "lost axis", "{0}[:, None]", node
+    if isinstance(parent, ast.Return):
+        for reduction in "min", "max", "sum", "mean":
+            yield "no reduction", f"_np.{reduction}({{0}})", node
     if is_looped_over:
         yield "no unique", "_np.unique({0})", node
     if is_looped_over or is_indexed:

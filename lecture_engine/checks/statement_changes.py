@@ -1,6 +1,7 @@
 """Small changes to a statement: where it stands, whether it repeats, and what it stores."""
 
 import ast
+from itertools import pairwise
 
 from .call_changes import Proposals
 from .expression_changes import OTHER_SYMBOLS, SYMBOLS
@@ -29,6 +30,10 @@ def statement_changes(source: Source, node: ast.stmt, variables: list[str]) -> P
             for subject in [owner, *arguments[:1]]:
                 if isinstance(subject, ast.Name) and subject.id in variables:
                     yield "unused result", f"{subject.id} = {{0}}", call
+        case ast.Expr(ast.Call(ast.Name(name), arguments) as call) if name != "print":
+            if name == "sorted" and arguments and isinstance(arguments[0], ast.Name):
+                yield "unused result", f"{arguments[0].id} = {{0}}", call
+            yield "no return", "return {0}", call
         case ast.Break():
             yield "break", "continue"
             yield "spare step", "pass"
@@ -38,6 +43,9 @@ def statement_changes(source: Source, node: ast.stmt, variables: list[str]) -> P
             body = source.span(first)[0], source.span(node)[1]
             # This loop is new, so it has to bring its own call of the guard in changed_answer.py.
             yield "once", f"while _guard.turn({{0}}):\n{' ' * first.col_offset}{{1}}", test, body
+            siblings = getattr(source.parents[node], "body", [])
+            if any(isinstance(above, ast.If) and below is node for above, below in pairwise(siblings)):
+                yield "no elif", "el{0}", node
         case ast.For() | ast.While():
             yield from loop_changes(source, node, new_line)
     if isinstance(node, ast.Assign | ast.AugAssign | ast.Expr):

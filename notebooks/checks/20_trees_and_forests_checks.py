@@ -13,6 +13,8 @@ ENDLESS = (
     "Your code does not finish. Each step must move to a child of the current node, and the walk "
     "must stop at a node whose `left` is -1."
 )
+TWO_CLASSES = "your impurity knows only two classes. There can be more, and each has a share of its own."
+ONE_TREE_DECIDES = "a single tree decides. Count the votes of all the trees that did not see the example."
 ENTROPY_FOR_GINI = "you measure each group by its entropy. This exercise asks for the Gini impurity."
 
 
@@ -247,6 +249,11 @@ EXERCISES = [
                 lambda counts: count_entropy(np.bincount(counts)),
             ),
             (
+                "you return 0 as soon as one class does not occur. That class adds nothing, but the others "
+                "still count.",
+                lambda counts: count_entropy(counts) if counts.all() else 0.0,
+            ),
+            (
                 "this is the Gini impurity. The exercise asks for the entropy.",
                 lambda counts: 1 - ((counts / counts.sum()) ** 2).sum(),
             ),
@@ -310,6 +317,8 @@ EXERCISES = [
                 labels_left_behind,
             ),
             (ENTROPY_FOR_GINI, partial(best_threshold, impurity=lambda y: count_entropy(np.bincount(y)))),
+            (TWO_CLASSES, lambda values, y, min_leaf: best_threshold(values, 1 * (y == 1), min_leaf)),
+            (TWO_CLASSES, lambda values, y, min_leaf: best_threshold(values, 1 * (y > 0), min_leaf)),
             (
                 ENTROPY_FOR_GINI,
                 partial(best_threshold, impurity=lambda y: count_entropy(np.bincount(y)) / np.log(2)),
@@ -396,6 +405,8 @@ EXERCISES = [
                 "you return a position in the list of votes. Count the votes for each class first.",
                 partial(out_of_bag_vote, elect=np.argmax),
             ),
+            (ONE_TREE_DECIDES, partial(out_of_bag_vote, elect=lambda votes: votes[0])),
+            (ONE_TREE_DECIDES, partial(out_of_bag_vote, elect=lambda votes: votes[-1])),
             (
                 "you look for a winner even where no tree may vote. Such an example should get -1.",
                 partial(out_of_bag_vote, nobody=None),

@@ -161,6 +161,7 @@ def direction_cases(rng: Rng) -> Cases:
 UNWEIGHTED = (
     "the two classes' covariances count equally. In the pooled covariance, a large class counts for more."
 )
+NOT_UNIT = "you do not scale the direction, so its length is not 1."
 ONCE_FOR_EACH_CLASS = (
     "in your numerator, each class mean counts once. It should count once for each example of its class."
 )
@@ -292,10 +293,10 @@ EXERCISES = [
                 "you multiply by the covariance. A direction of large spread should count less, not more.",
                 partial(fisher_direction, spread="inverted"),
             ),
-            (
-                "the direction is right, but its length is not 1.",
-                partial(fisher_direction, unit=False),
-            ),
+            (NOT_UNIT, partial(fisher_direction, unit=False)),
+            (NOT_UNIT, lambda X, y: fisher_direction(X, y, unit=False) / len(X)),
+            (NOT_UNIT, lambda X, y: fisher_direction(X, y, unit=False) * (1 - 1 / len(X))),
+            (NOT_UNIT, lambda X, y: fisher_direction(X, y, unit=False) * (1 - 2 / len(X))),
             (
                 "your direction points the opposite way. The class with the larger label should get the "
                 "larger projections.",

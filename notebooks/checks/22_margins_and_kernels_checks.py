@@ -11,6 +11,7 @@ from lecture_lib.checks import Array, Cases, Exercise, Rng, floats, hard, labels
 NO_HALF = "the 2 in the denominator of the exponent is missing."
 DISTANCE_NOT_SQUARED = "the exponent holds the distance. It should hold the squared distance."
 WIDTH_NOT_SQUARED = "the exponent is divided by the width. It should be divided by the width's square."
+NOT_A_SHARE = "the votes for class +1 are not divided by the sum of all the votes."
 ONE_WIDTH = "you use one width for all the features. Divide each feature's difference by its own width."
 ONLY_LENGTH = (
     "you use only the length of w. That gives the margin only if the smallest lead is exactly 1, and this "
@@ -150,13 +151,13 @@ def parzen_shares(
     shift: str = "row",
     total: Any = np.sum,
     power: float = 1,
-    odds: bool = False,
+    divisor: str = "all votes",
 ) -> Array:
     squared = ((X_new[:, None] - X) ** 2).sum(axis=2) ** power
     smallest = {"row": squared.min(axis=1, keepdims=True), "table": squared.min(), "none": 0}[shift]
     votes = np.exp(-(squared - smallest) / (2 * width**2))
     plus, minus = total(votes[:, y == 1], axis=1), total(votes[:, y == -1], axis=1)
-    return plus / minus if odds else plus / (plus + minus)
+    return plus / {"all votes": plus + minus, "other votes": minus, "examples": len(X), "none": 1}[divisor]
 
 
 def parzen_cases(rng: Rng) -> Cases:
@@ -359,8 +360,10 @@ EXERCISES = [
             ),
             (
                 "you divide by the votes for class -1 alone. A share is a part of all the votes.",
-                partial(parzen_shares, odds=True),
+                partial(parzen_shares, divisor="other votes"),
             ),
+            (NOT_A_SHARE, partial(parzen_shares, divisor="examples")),
+            (NOT_A_SHARE, partial(parzen_shares, divisor="none")),
             (DISTANCE_NOT_SQUARED, partial(parzen_shares, power=0.5)),
             (NO_HALF, lambda X_new, X, y, width: parzen_shares(X_new, X, y, width / np.sqrt(2))),
             (WIDTH_NOT_SQUARED, lambda X_new, X, y, width: parzen_shares(X_new, X, y, np.sqrt(width))),

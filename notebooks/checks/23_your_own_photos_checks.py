@@ -266,6 +266,11 @@ EXERCISES = [
                 "you pick from the distances as they are given. Sort them first.",
                 partial(sorted_at, sort=np.asarray),
             ),
+            (
+                "you take a percentage of the largest distance. The percentage says how many of the "
+                "distances must be accepted.",
+                lambda distances, percent: distances.max() * percent / 100,
+            ),
             (BY_GAPS, partial(np.percentile, method="lower")),
             (BY_GAPS, partial(np.percentile, method="higher")),
             (BY_GAPS, partial(np.percentile, method="nearest")),

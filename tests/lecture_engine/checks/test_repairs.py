@@ -181,6 +181,8 @@ def test_a_mistake_that_no_table_lists_can_be_one_of_two(formula, words):
         ("cheapest_contender", "np.inf", "1e9", "square root"),
         ("nearest_mean_weights", "return means,", "return means / variance,", "their total"),
         ("best_threshold", "distinct[:-1]", "distinct", "largest value of the left group"),
+        ("points_to_cover", "per_axis**D", "D", "two mistakes"),
+        ("binary_weights", "on - off,", "off,", "two mistakes"),
         ("accepting_threshold", " / 100", "", "rounding error"),
     ],
 )

@@ -58,7 +58,7 @@ def whitening_matrix(S):
     ("sorted(set(y))", "dict.fromkeys(y)", "sorted order"),
     ("np.cov(R.T, bias=True)", "R.T @ R / (len(X) - len(parts))", "divides by N - C"),
     ("np.cov(R.T, bias=True)", "R.T @ R", "not divided by N"),
-    ("ridge * np.eye(len(X.T))", "ridge", "ridge to every entry"),
+    ("ridge * np.eye(len(X.T))", "ridge", "belongs on the diagonal only"),
     ("-(white**2)", "-2 * (white**2)", "lost its factor"),
 )
 def lda_weights(X, y, ridge):
