@@ -21,9 +21,9 @@ LINES = {
     "text": ("Text", SERIES[3][0]),
     "table": ("Tables", SERIES[4][0]),
     "methods": ("More methods", CLASS_COLORS[0]),
-    "further topics": ("Numbers and clusters", CLASS_COLORS[8]),
+    "further topics": ("Numbers, clusters", CLASS_COLORS[8]),
 }
-PER_ROW, ACROSS, DOWN = 9, 1.13, 1.72  # Stops in a row, and inches between stops and between rows.
+PER_ROW, ACROSS, DOWN = 9, 1.13, 1.66  # Stops in a row, and inches between stops and between rows.
 
 
 @dataclass
@@ -50,17 +50,26 @@ def describe(stop: Stop) -> str:
     return f"{stop.number} {stop.name}, after {' '.join(stop.needs)}."
 
 
+def in_rows(lines: list[list[Stop]]) -> list[list[Stop]]:
+    """Each line goes into the lowest row that has room for it, so that the map fits on a slide."""
+    rows: list[list[Stop]] = []
+    for stops in lines:
+        for start in range(0, len(stops), PER_ROW):
+            piece = stops[start : start + PER_ROW]
+            with_room = [row for row in rows if len(row) + len(piece) <= PER_ROW]
+            if with_room:
+                with_room[-1].extend(piece)
+            else:
+                rows.append(piece)
+    return rows
+
+
 def course_map() -> Picture:
     """Every lesson as a stop on its line, above the lessons that its opening says it needs."""
     lines: dict[str, list[Stop]] = {}
     for stop in map(read_stop, sorted(resources.bundled("notebooks").glob("[0-9]*.ipynb"))):
         lines.setdefault(stop.line, []).append(stop)
-    rows: list[list[Stop]] = []
-    for stops in lines.values():
-        for start in range(0, len(stops), PER_ROW):
-            if not rows or len(rows[-1]) + len(stops) - start > PER_ROW:
-                rows.append([])
-            rows[-1] += stops[start : start + PER_ROW]
+    rows = in_rows(list(lines.values()))
 
     def draw(ax: Axes) -> None:
         for i, row in enumerate(rows):
@@ -77,6 +86,6 @@ def course_map() -> Picture:
                 needs = textwrap.fill(" ".join(["←", *stop.needs]), 15) if stop.needs else ""
                 ax.text(x, y - 0.35 - 0.18 * len(name), needs, ha="center", va="top", size=10.5, color=MUTED)
 
-    listing = " ".join(describe(stop) for row in rows for stop in row)
+    listing = " ".join(describe(stop) for stops in lines.values() for stop in stops)
     title = "The lessons, and under each (←) those that it builds on"
     return diagram(title, f"A map of lines and stops. {listing}", draw, (PER_ROW * ACROSS, len(rows) * DOWN))

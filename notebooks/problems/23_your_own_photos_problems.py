@@ -222,7 +222,7 @@ def none_of_these(rng: Generator) -> Problem:
     return Problem(text, [limit, border])
 
 
-@kind("Explain two test results", minutes=4, section="Where it breaks")
+@kind("Explain two test results", minutes=4, section="Can we trust a test?")
 def fails_in_use(rng: Generator) -> Problem:
     first, second = pick(
         rng, [("cups", "bowls"), ("apples", "pears"), ("forks", "spoons"), ("screws", "nails")]
