@@ -31,6 +31,8 @@ from .use_answer import within_lines
 LARGEST_VALUE = 200_000  # The entries of an array or list, or the bits of an integer.
 MOST_SECONDS = 1.5  # Of processor time, for all copies together. Only a slow answer comes near it.
 DEEPEST_LIST = 8
+# With nan or infinity, LAPACK prints complaints that Python cannot catch, or does not end.
+NEED_FINITE_INPUT = {"lstsq", "svd"}
 
 
 class Runaway(Exception):
@@ -48,6 +50,10 @@ class Guard:
         self.events += 1
         if self.events % 1000 == 0 and time.thread_time() > self.deadline:
             raise Runaway
+        if event == "call" and frame.f_code.co_name in NEED_FINITE_INPUT:
+            for value in frame.f_locals.values():
+                if isinstance(value, np.ndarray) and value.dtype.kind == "f" and not np.isfinite(value).all():
+                    raise Runaway
 
     def turn(self, value: Any) -> Any:
         self.turns_left -= 1

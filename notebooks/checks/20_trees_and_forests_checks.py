@@ -180,6 +180,12 @@ def tree_cases(rng: Rng) -> Cases:
         *random_tree(rng, 4, 3),
     )
     yield "the tree has eight questions", numbers(rng, 12, 4), *random_tree(rng, 8, 4)
+    # As in scikit-learn's trees, a question has a label too. Only `left` says which nodes are leaves.
+    feature, threshold, left, right, label = tree
+    X = floats([[3, 9], [8, 1], [6, 4]])
+    yield "the questions have labels too", X, feature, threshold, left, right, np.array([4, 2, 3, 0, 1])
+    feature = np.array([0, 0, 1, 0, 1])
+    yield "the leaves have entries in `feature` too", X, feature, threshold, left, right, label
 
 
 def commonest(votes: Array) -> int:
@@ -351,6 +357,12 @@ EXERCISES = [
                 "you compute a child's number from its parent's number. The nodes can have any numbers, so "
                 "look the children up in `left` and `right`.",
                 children_by_formula,
+            ),
+            (
+                "you take every node with a label for a leaf. A node is a leaf only if `left` is -1 there.",
+                lambda X, feature, threshold, left, right, label: walk_tree(
+                    X, feature, threshold, np.where(label == -1, left, -1), right, label
+                ),
             ),
             (
                 "you ask only the first question. Go on until you reach a leaf.",

@@ -249,6 +249,14 @@ def test_every_changed_copy_ends():
     assert not any(isinstance(outcome.error, SyntaxError) for outcome in outcomes)
 
 
+def test_a_changed_copy_does_not_make_lapack_print(capfd):
+    answer = written("def f(X):\n    return np.linalg.lstsq(X / X.sum(), X[:, 0], rcond=None)[0]")
+    list_changes(answer)
+    outcome = ChangedAnswer(answer, (), 1000).run(Case("", {"X": np.zeros((3, 2))}, ()), call)
+    assert isinstance(outcome.error, Runaway)
+    assert capfd.readouterr() == ("", "")
+
+
 def test_an_edit_inside_another_takes_effect_too():
     source = Source("größe = a - b * c\n")
     difference = source.tree.body[0].value
