@@ -70,10 +70,11 @@ def online_notebook(
     notebook = files.without_outputs(notebook)
     folder = posixpath.dirname(name)
     is_sheet = folder == "exercises"
-    notebook.cells = [cell for cell in notebook.cells if not only_checks_the_install(cell)]
-    for cell in notebook.cells:
+    for position, cell in enumerate(notebook.cells):
         cell.source = without_secrets(cell.source)
-        if cell.cell_type == "markdown":
+        if only_checks_the_install(cell):  # Its advice is for a notebook that cannot install the course.
+            notebook.cells[position] = added_code(render("online_guard.py.jinja"))
+        elif cell.cell_type == "markdown":
             cell.source = with_online_links(cell.source, folder, destinations)
         elif cells.is_hidden(cell) and not is_sheet:  # The grader compares a sheet's code with the course's.
             fold_in_colab(cell)
@@ -85,10 +86,8 @@ def online_notebook(
         lesson_address=addresses.notebook_pattern(),
         needed=needed_files(notebook, folder, companions, addresses),
     )
-    install_cell = added(new_code_cell(install.strip()))
-    install_cell.metadata |= {"cellView": "form", "jupyter": {"source_hidden": True}}
     advice = render("online_advice.md", is_sheet=is_sheet, is_practice=name == files.PRACTICE)
-    notebook.cells.insert(0, install_cell)
+    notebook.cells.insert(0, added_code(install))
     notebook.cells.insert(1, added(new_markdown_cell(advice.strip())))
     if is_sheet:
         notebook.cells.append(added(new_markdown_cell(render("online_hand_in.md").strip())))
@@ -105,6 +104,13 @@ def added(cell: NotebookNode) -> NotebookNode:
     cell.id = online_marks.added_cell_id(cell.source)
     cell.metadata.slideshow = {"slide_type": "skip"}
     return cell
+
+
+def added_code(source: str) -> NotebookNode:
+    """A code cell that is folded, in Colab and in JupyterLab."""
+    return added(
+        new_code_cell(source.strip(), metadata={"cellView": "form", "jupyter": {"source_hidden": True}})
+    )
 
 
 def only_checks_the_install(cell: NotebookNode) -> bool:

@@ -38,7 +38,10 @@ def write_sources(
         for path in files.course_notebooks(folder):
             sheet = plain_notebook.completed(files.read_notebook(path), path.stem)
             if addresses:
-                sheet.cells.insert(1, row_of_links(addresses.links_to_run(f"{folder}/{path.name}")))
+                # Under the title, since a sheet's opening fills the screen of a phone.
+                title, _, opening = sheet.cells[0].source.partition("\n")
+                row = row_of_links(addresses.links_to_run(f"{folder}/{path.name}"))
+                sheet.cells[0].source = f"{title}\n\n{row}\n\n{opening}"
             files.write_notebook(page(sheet, solutions), source / folder / path.name)
 
     kinds = practice_page.kinds_of(lessons)
@@ -108,12 +111,12 @@ def with_links(lesson: NotebookNode, name: str, links: list[str]) -> NotebookNod
     for cell in lesson.cells:
         if cell.cell_type == "markdown":
             cell.source = practice_page.link_to_own_problems(cell.source, name)
-    lesson.cells.insert(1, row_of_links(links))
+    lesson.cells.insert(1, new_markdown_cell(row_of_links(links)))
     return lesson
 
 
-def row_of_links(links: list[str]) -> NotebookNode:
-    return new_markdown_cell(f'<p class="companions">{" ".join(links)}</p>')
+def row_of_links(links: list[str]) -> str:
+    return f'<p class="companions">{" ".join(links)}</p>'
 
 
 def anchor_term(term: re.Match[str]) -> str:

@@ -99,6 +99,19 @@ def test_a_folded_answer_shows_nothing_until_it_is_clicked_or_run(learner):
     page.close()
 
 
+def test_a_long_label_of_folded_code_stays_inside_its_cell(learner):
+    cell = new_code_cell(f"# {'Draw a picture. ' * 12}\npass", metadata={"jupyter": {"source_hidden": True}})
+    page = open_new(learner, "label.ipynb", [cell])
+    label = page.locator(".jp-InputPlaceholder .jp-PlaceholderText")
+    right_end = """text => {
+        const range = document.createRange();
+        range.selectNodeContents(text);
+        return range.getBoundingClientRect().right - text.closest(".jp-Cell").getBoundingClientRect().right;
+    }"""
+    assert label.evaluate(right_end) <= 0
+    page.close()
+
+
 def test_a_playground_fits_the_window_and_follows_a_drag_without_a_queue(learner):
     run_all(page := open_new(learner, "playground.ipynb", [new_code_cell(PLAYGROUND)]))
     slider = page.locator(".lecture-slider")

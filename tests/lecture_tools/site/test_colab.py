@@ -82,6 +82,13 @@ def test_a_site_that_cannot_be_reached_stops_the_notebook_with_one_message(site,
         assert "During handling" not in failure.value.traceback
 
 
+def test_whoever_skips_the_first_cell_is_sent_back_to_it(site, colab):
+    sheet = download(site, SHEET)
+    del sheet.cells[0]
+    with pytest.raises(CellExecutionError, match="Run the cell at the very top first"):
+        colab.run(sheet)
+
+
 def test_a_lesson_installs_the_course_with_no_restart_and_replaces_nothing(site, colab):
     before = colab.packages()
     lesson = colab.run(download(site, "02_nearest_neighbors.ipynb"))
