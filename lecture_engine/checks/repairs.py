@@ -110,7 +110,9 @@ def repair_and_listed(trials: Trials) -> list[str]:
         # If switching a step off leads to this mistake, then the change made it, and not the learner.
         if repairs and not any(repair.kind in REMOVALS for repair in repairs):
             repair = min(repairs, key=trials.candidates.index)
-            if not KINDS[repair.kind].is_drastic and not ignores_more(trials, mistake):
+            if KINDS[repair.kind].is_drastic or ignores_more(trials, mistake):
+                continue
+            if not is_made_by(trials, mistake, repair):
                 found[message] = repair, mistake
     if len(found) != 1:
         return []
@@ -118,13 +120,34 @@ def repair_and_listed(trials: Trials) -> list[str]:
     return [message, describe_needed(trials, repair, mistake=mistake)]
 
 
+def is_made_by(trials: Trials, mistake: Mistake, repair: Candidate) -> bool:
+    """Whether another change to the same code avoids this mistake, as rounding up does for rounding down.
+
+    The change has then exchanged the learner's mistake for the listed one.
+    """
+    spoiled = spoiled_by(trials, mistake)
+    place = trials.places[repair.numbers[0]]
+    for rival in trials.candidates:
+        is_at_same_place = trials.places[rival.numbers[0]] == place
+        if is_at_same_place and spoiled and all(trials.fits(rival.numbers, position) for position in spoiled):
+            return True
+    return False
+
+
+def spoiled_by(trials: Trials, mistake: Mistake) -> list[int]:
+    """The positions of the tried cases on which a listed mistake is wrong."""
+    spoiled = []
+    for position, case in enumerate(trials.cases[: trials.tried]):
+        if find_fault(trials.exercise, case, trials.outcome_of(mistake, position)):
+            spoiled.append(position)
+    return spoiled
+
+
 def can_be_part(trials: Trials, mistake: Mistake) -> bool:
     """Whether the answer fails where this mistake does, and the mistake gives more than zeros or nan."""
-    values, spoiled = set(), []
-    for position, case in enumerate(trials.cases[: trials.tried]):
+    values, spoiled = set(), spoiled_by(trials, mistake)
+    for position in range(trials.tried):
         outcome = trials.outcome_of(mistake, position)
-        if find_fault(trials.exercise, case, outcome):
-            spoiled.append(position)
         if is_finite(outcome.result):
             first_part = outcome.result[0] if trials.exercise.parts else outcome.result
             with suppress(Wrong):

@@ -132,6 +132,7 @@ def test_what_a_rare_class_or_symbol_says_when_it_cannot_work():
 
 
 CHANGES = {
+    "penalty": 0.1,
     "k": 15,
     "metric": "l1",
     "seed": 1,
