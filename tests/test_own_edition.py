@@ -1,4 +1,4 @@
-"""A teacher follows the recipe in docs/own_edition.md, and a student receives the edition and a correction."""
+"""A teacher follows docs/own_edition.md, and a student receives the edition and a correction."""
 
 import re
 import shlex

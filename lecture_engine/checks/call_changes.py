@@ -111,6 +111,7 @@ def call_changes(call: Call, is_looped_over: bool) -> Proposals:
     if call.name in REDUCTIONS:
         yield "spare value", "0"
         yield "spare value", "1"
+        yield "spare value", "_np.ones_like({0})", call.node
     for kind, names in SPARE_CALLS.items():
         if call.name in names:
             yield kind, "{0}", call.arguments[0]
@@ -160,7 +161,8 @@ def other_axes(call: Call) -> Proposals:
     is_builtin = isinstance(call.node.func, ast.Name) and call.name in ("sum", "max", "min", "any", "all")
     if call.name not in WITH_AXIS or is_builtin:
         return
-    by_position = len(call.arguments) == 2
+    # The second argument of these two is not the axis.
+    by_position = len(call.arguments) == 2 and call.name not in ("norm", "diff")
     has_axis = by_position or call.option("axis") is not None
     can_keep = call.name in REDUCTIONS and call.option("keepdims") is None
     if has_axis and can_keep:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from .change_kinds import KINDS
 from .compare_results import as_array, as_parts
 from .easier_inputs import easier_input, lists_for_arrays
 from .evidence import is_guessable, is_telling, same_outcome
@@ -63,8 +64,9 @@ def find_mistakes(exercise: Exercise, answer: Any, failures: list[Failure], pass
     )
     trials = Trials(exercise, answer, failures, passes)
     if repair := one_repair(trials):
-        if listed:  # Its words were written for this exercise, so only the place is added.
-            return [f"{listed} {repair[repair.index('Look at `') :]}"]
+        # A listed mistake has its own words, and a symptom of integers says all. Only the place is added.
+        if listed or (symptom and repair.startswith(KINDS["integers"].words)):
+            return [f"{symptom} {repair[repair.index('Look at `') :]}"]
         return [after_symptom(symptom, repair)]
     two = (
         listed_pair(exercise, failures, passes)

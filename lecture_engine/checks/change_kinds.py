@@ -101,9 +101,7 @@ KINDS = {
         COMMON,
         is_drastic=True,
     ),
-    "integers": Kind(
-        "an array of integers takes values that are not whole, and drops their fractions.", COMMON
-    ),
+    "integers": Kind("an array has an integer type, so it drops fractions, or its values overflow.", COMMON),
     "product": Kind("the matrix product and the product entry by entry are mixed up."),
     "power": Kind("`^` is not a power in Python. It works on bits.", COMMON, repeats=True),
     "sign": Kind("a sign is wrong.", COMMON),

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from .accidental_repairs import REMOVALS, explanation
 from .change_kinds import COMMON, KINDS, RARE
 from .changed_answer import ChangedAnswer, Runaway
 from .compare_results import as_array
@@ -26,19 +27,15 @@ MOST_ALIKE = 2  # Of the changes that give the same result, so many are tried in
 LEAST_CURES = 3
 RUNS_TO_CHOOSE_WORDS = 200
 RAREST_PAIR = RARE + COMMON  # Two rare changes could fit together by chance, and undo some other mistake.
-PLAIN_RESIZING = ("no root", "no square", "no abs", "no log", "factor of 2")
-RESIZING = (
-    *("no root", "no square", "no log", "factor of 2", "not centered", "not normalized", "not unit"),
-    *("no count", "no factor", "no divisor", "no term"),
-)
-REMOVALS = ("spare step", "spare term", "spare value", "spare condition")
 
 
 def one_repair(trials: Trials) -> str:
     """The mistake that one change undoes. If it can be undone in several lines, they are all given."""
     for _, candidates in groupby(trials.candidates, key=lambda candidate: candidate.kind):
-        repairs = [each for each in candidates if trials.fits_all(each.numbers) and is_specific(trials, each)]
-        if repairs and (removal := removal_in_place_of(trials, repairs[0])):
+        repairs = [each for each in candidates if trials.fits_all(each.numbers)]
+        explanations = {repair: explanation(trials, repair) for repair in repairs}
+        repairs = [repair for repair in repairs if explanations[repair]]
+        if repairs and (removal := explanations[repairs[0]]) and removal.kind in REMOVALS:
             return describe(trials, removal.kind, removal.numbers)
         if singles := [repair for repair in repairs if len(repair.numbers) == 1]:
             by_line: dict[tuple[str, int], int] = {}
@@ -49,29 +46,6 @@ def one_repair(trials: Trials) -> str:
         if repairs:
             return describe_needed(trials, repairs[0])
     return ""
-
-
-def removal_in_place_of(trials: Trials, repair: Candidate) -> Candidate | None:
-    """A change may help only because it makes a step harmless. The mistake is then the step itself."""
-    place = trials.places[repair.numbers[0]]
-    for candidate in trials.candidates:
-        outer = trials.places[candidate.numbers[0]]
-        is_around = outer.line == place.line and place.code in outer.code
-        if candidate.kind in REMOVALS and is_around and trials.fits_all(candidate.numbers):
-            return candidate
-    return None
-
-
-def is_specific(trials: Trials, repair: Candidate, others: Numbers = ()) -> bool:
-    """If both a root and a logarithm help, for example, the value only had to be smaller."""
-    if repair.kind not in RESIZING:
-        return True
-    place = trials.places[repair.numbers[0]]
-    for rival in trials.candidates:
-        is_rival = rival.kind in PLAIN_RESIZING and rival.kind != repair.kind
-        if is_rival and trials.places[rival.numbers[0]] == place and trials.fits_all(rival.numbers + others):
-            return False
-    return True
 
 
 def describe(trials: Trials, kind: str, numbers: Numbers, joint: str = "and") -> str:
@@ -112,7 +86,8 @@ def repair_and_listed(trials: Trials) -> list[str]:
             repair = min(repairs, key=trials.candidates.index)
             if KINDS[repair.kind].is_drastic or ignores_more(trials, mistake):
                 continue
-            if not is_made_by(trials, mistake, repair):
+            is_explained = explanation(trials, repair, mistake=mistake) == repair
+            if is_explained and not is_made_by(trials, mistake, repair):
                 found[message] = repair, mistake
     if len(found) != 1:
         return []
@@ -175,12 +150,13 @@ def two_repairs(trials: Trials) -> list[str]:
             if trials.places[first.numbers[0]] == trials.places[second.numbers[0]]:
                 continue  # Two changes to one piece of code write it anew. That shows no two mistakes.
             trials.runs_left += RUNS_TO_CHOOSE_WORDS
-            if not is_specific(trials, first, second.numbers) or not is_specific(
-                trials, second, first.numbers
-            ):
+            first_named = explanation(trials, best_named(trials, first, second), second.numbers)
+            if first_named is None:
                 return []
-            first = best_named(trials, first, second)
-            second = best_named(trials, second, first)
+            second_named = explanation(trials, best_named(trials, second, first_named), first_named.numbers)
+            if second_named is None:
+                return []
+            first, second = first_named, second_named
             if first.kind == second.kind:
                 return [describe_needed(trials, Candidate(first.kind, first.numbers + second.numbers))]
             return [

@@ -463,3 +463,16 @@ def test_jupyterlab_gets_lesson_00_the_data_set_and_this_interpreter(tmp_path, m
     assert f"--ServerApp.root_dir={tmp_path / COPY}" in seen["arguments"]
     assert "--LabApp.default_url=/lab/tree/00_start.ipynb" in seen["arguments"]
     assert (seen["python"], seen["dataset"]) == (sys.executable, str(photos))
+
+
+def test_the_option_for_a_hub_is_refused_elsewhere(monkeypatch, capsys):
+    monkeypatch.delenv("JUPYTERHUB_SERVICE_URL", raising=False)
+    assert main(["start", "--hub"]) == 1
+    assert "leave it out" in capsys.readouterr().err and not COPY.exists()
+
+
+def test_in_a_terminal_of_a_hub_it_only_copies(monkeypatch):
+    monkeypatch.setenv("JUPYTERHUB_SERVICE_URL", "http://127.0.0.1:1/user/ada/")
+    monkeypatch.setattr(lab, "open_jupyterlab", lambda *_: pytest.fail("a second server was started"))
+    assert main(["start"]) == 0
+    assert (COPY / "00_start.ipynb").is_file()
