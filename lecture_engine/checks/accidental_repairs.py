@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from .change_kinds import REMOVALS
 from .compare_results import as_array
 from .evidence import is_finite
 from .exercise import Case, Wrong
@@ -23,7 +24,6 @@ ARITHMETIC = (
     *("sign", "no minus", "parentheses", "times or divided", "plus or times", "swapped", "exponent"),
     *("spare root", "spare square", "number", "variable", "mean for sum", "sum for mean", "size"),
 )
-REMOVALS = ("spare step", "spare term", "spare value", "spare condition")
 # Between the rounding of float64, which is far smaller, and the error that a verdict allows.
 EXACT = 1e-8
 RUNS_TO_EXPLAIN = 400
@@ -45,6 +45,21 @@ def explanation(
     if repair.kind in RESIZING and only_makes_smaller(trials, repair, others, mistake):
         return None
     return repair
+
+
+def only_work_together(trials: Trials, first: Candidate, second: Candidate) -> bool:
+    """Whether one of two changes alone spoils most of the cases that the answer passes.
+
+    Together they are then another way to calculate, and do not undo one mistake each.
+    """
+    if first.kind == second.kind:  # One mistake in two places can cancel itself on some cases.
+        return False
+    passed = range(len(trials.failures), trials.tried)
+    for change in first, second:
+        spoiled = [case for case in passed if not trials.fits(change.numbers, case, streak=trials.tried)]
+        if len(spoiled) > len(passed) / 2:
+            return True
+    return False
 
 
 def removal_in_place_of(

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 
 COMMON, OCCASIONAL, RARE = 1, 2, 4  # In a search for two mistakes, pairs with a small sum are tried first.
 
+REMOVALS = ("spare step", "spare term", "spare value", "spare condition")  # The kinds that take a step out.
+
 
 @dataclass(frozen=True)
 class Kind:

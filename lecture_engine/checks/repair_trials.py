@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .change_kinds import KINDS
+from .change_kinds import KINDS, REMOVALS
 from .changed_answer import ChangedAnswer, list_changes
 from .compare_results import agree, as_array, as_parts
 from .evidence import is_guessable, same_outcome
@@ -83,8 +83,12 @@ class Trials:
             Candidate(key[0], tuple(group)) for key, group in alike.items() if 2 <= len(group) <= 4
         ]
         likeliest = sorted(dict.fromkeys(candidates), key=lambda candidate: KINDS[candidate.kind].rarity)
+        # Removals are never left out, since they show when another change only switches a step off.
+        removals = [each for each in likeliest[MOST_CANDIDATES:] if each.kind in REMOVALS]
         order = list(KINDS)
-        self.candidates = sorted(likeliest[:MOST_CANDIDATES], key=lambda each: order.index(each.kind))
+        self.candidates = sorted(
+            likeliest[:MOST_CANDIDATES] + removals, key=lambda each: order.index(each.kind)
+        )
 
     def outcome(self, numbers: Numbers, position: int, most_turns: int = FEW_TURNS) -> Outcome:
         """What the copy with these changes does on the case at this position."""

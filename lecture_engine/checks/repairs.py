@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from .accidental_repairs import REMOVALS, explanation
-from .change_kinds import COMMON, KINDS, RARE
+from .accidental_repairs import explanation, only_work_together
+from .change_kinds import COMMON, KINDS, RARE, REMOVALS
 from .changed_answer import ChangedAnswer, Runaway
 from .compare_results import as_array
 from .easier_inputs import easier_input
@@ -154,7 +154,7 @@ def two_repairs(trials: Trials) -> list[str]:
             if first_named is None:
                 return []
             second_named = explanation(trials, best_named(trials, second, first_named), first_named.numbers)
-            if second_named is None:
+            if second_named is None or only_work_together(trials, first_named, second_named):
                 return []
             first, second = first_named, second_named
             if first.kind == second.kind:

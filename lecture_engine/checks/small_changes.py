@@ -173,8 +173,10 @@ def missing_steps(source: Source, node: ast.expr, function: ast.FunctionDef) -> 
     is_owner &= not isinstance(node, ast.Attribute) and getattr(node, "id", "") != "self"
 
     if is_result or is_index or is_argument or isinstance(parent, ast.Compare):
-        yield "off by one", "_steps.whole({0}) + 1", node
-        yield "off by one", "_steps.whole({0}) - 1", node
+        maker = getattr(getattr(node, "func", None), "attr", "")
+        kind = "start" if maker in ("zeros", "ones", "full", "zeros_like", "ones_like") else "off by one"
+        yield kind, "_steps.whole({0}) + 1", node
+        yield kind, "_steps.whole({0}) - 1", node
     is_position = isinstance(node, ast.Call) and getattr(node.func, "attr", "").startswith("arg")
     is_appended = is_argument and getattr(getattr(parent, "func", None), "attr", "") == "append"
     is_compared = isinstance(parent, ast.Compare) and isinstance(node, ast.Subscript)

@@ -106,7 +106,11 @@ def with_sums(X: Array, y: Array, u: Array, *, between: str, within: str) -> flo
     z = floats(X) @ u
     groups = [z[y == c] for c in np.unique(y)]
     means = np.array([group.mean() for group in groups])
-    numerator = {"each class once": ((means - z.mean()) ** 2).sum(), "gap": (means[1] - means[0]) ** 2}
+    numerator = {
+        "each class once": ((means - z.mean()) ** 2).sum(),
+        "mean over the classes": ((means - z.mean()) ** 2).mean() * len(z),
+        "gap": (means[1] - means[0]) ** 2,
+    }
     denominator = {
         "squares": sum(len(group) * group.var() for group in groups),
         "variances": sum(group.var() for group in groups),
@@ -270,6 +274,7 @@ EXERCISES = [
             (ONCE_FOR_EACH_CLASS, unweighted_numerator),
             (ONCE_FOR_EACH_CLASS, partial(with_sums, between="each class once", within="squares")),
             (ONCE_FOR_EACH_CLASS, partial(with_sums, between="each class once", within="variances")),
+            (ONCE_FOR_EACH_CLASS, partial(with_sums, between="mean over the classes", within="squares")),
             (GAP_OF_TWO, partial(with_sums, between="gap", within="squares")),
             (GAP_OF_TWO, partial(with_sums, between="gap", within="variances")),
         ],

@@ -55,6 +55,34 @@ def responsibilities(X, weights, means, variances):
     g = np.exp(s - s.max(axis=1, keepdims=True))
     return g / g.sum(axis=1, keepdims=True)
 """
+ANOTHER_WAY_TO_CALCULATE = """
+def fisher_criterion(X, y, u):
+    z = X.astype(float) @ u
+    groups = [z[y == c] for c in np.unique(y)]
+    between = np.mean([(g.mean() - z.mean()) ** 2 for g in groups])
+    within = sum(((g - g.mean()) ** 2).sum() for g in groups) / len(z)
+    return between / within
+"""
+STARTS_AT_ZERO = """
+def nearest_or_none(Z, means, threshold):
+    labels = np.zeros(len(Z), dtype=int)
+    for i, z in enumerate(Z.astype(float)):
+        d = np.linalg.norm(means - z, axis=1)
+        if d.min() <= threshold:
+            labels[i] = d.argmin()
+    return labels
+"""
+SWITCHED_OFF_IN_LONG_CODE = """
+def ridge_parameters(X, y, penalty):
+    D = X.shape[1]
+    scale = X.std(axis=0)
+    scale[scale < 1e-12] = 1
+    Z = (X - X.mean(axis=0)) / scale
+    A = np.vstack([Z, penalty * np.identity(D)])
+    t = np.concatenate([y - y.mean(), np.zeros(D)])
+    coef = np.linalg.lstsq(A, t, rcond=None)[0] / scale
+    return np.append(coef, y.mean() - X.mean(axis=0) @ coef)
+"""
 
 
 @pytest.mark.parametrize(
@@ -66,6 +94,9 @@ def responsibilities(X, weights, means, variances):
         pytest.param(OVERFLOW_IN_BYTES, "parentheses", id="overflow in bytes"),
         pytest.param(STEP_SWITCHED_OFF, "minus sign", id="step switched off"),
         pytest.param(OVERFLOW_IN_A_PRODUCT, "np.pi", id="overflow in a product"),
+        pytest.param(ANOTHER_WAY_TO_CALCULATE, "you take a sum", id="another way to calculate"),
+        pytest.param(STARTS_AT_ZERO, "off by one", id="starts at zero"),
+        pytest.param(SWITCHED_OFF_IN_LONG_CODE, "minus sign", id="switched off in long code"),
     ],
 )
 def test_an_accidental_repair_is_not_named(source, false_words):
