@@ -18,14 +18,12 @@ RIGHT, WRONG, NOT_CHECKED = "right", "wrong", "not checked"
 TITLES = ["Sheet", "Right", "Wrong", "Not checked", "Written", "Go on with"]
 
 
-class Report(NamedTuple):
-    """What one cell has printed about one exercise. Of two reports, the greater one counts."""
+class Rank(NamedTuple):
+    """How much a cell's verdict on an exercise counts. The verdict with the greatest rank is the latest."""
 
     is_about_the_answer: bool  # The learner may also have checked another function under that name.
     time: str  # When the cell ran, if the editor has recorded that.
     ran_after_the_answer: bool  # Cells' numbers tell no more than this, since a restart counts from 1 again.
-    is_right: bool  # If nothing tells the order, take it that a wrong answer was corrected.
-    verdict: str
 
 
 @dataclass
@@ -33,6 +31,7 @@ class SheetStatus:
     path: Path
     verdicts: dict[str, str] = field(default_factory=dict)  # By exercise, in the sheet's order.
     written: list[bool] = field(default_factory=list)  # For each written question, whether it has an answer.
+    unclear: list[str] = field(default_factory=list)  # Exercises with two verdicts, in an unknown order.
     fault: str = ""  # Why the file cannot be read.
 
     @property
@@ -43,7 +42,8 @@ class SheetStatus:
         return list(self.verdicts.values()).count(verdict)
 
     def is_begun(self) -> bool:
-        return self.count(NOT_CHECKED) < len(self.verdicts) or any(self.written)
+        has_a_verdict = self.count(NOT_CHECKED) < len(self.verdicts) or bool(self.unclear)
+        return has_a_verdict or any(self.written)
 
     def next_step(self) -> str:
         """The first exercise that is not right, and after those the written questions. Empty when done."""
@@ -65,6 +65,12 @@ def status(folder: Path) -> None:
     sheets = [read_status(path) for path in paths]
     print(f"Your exercises in {folder}, when you last checked and saved them:\n")
     print_table([TITLES, *(table_row(sheet) for sheet in sheets)])
+    for sheet in sheets:
+        if sheet.unclear:
+            print(
+                f"\nexercises/{sheet.path.name} holds different verdicts on {', '.join(sheet.unclear)}, "
+                "and does not show which is the latest. Run all of its cells, and save it."
+            )
     print(f"\n{advice(sheets, folder)}")
 
 
@@ -80,32 +86,35 @@ def read_status(path: Path) -> SheetStatus:
         if cell["cell_type"] == "code":
             sheet.verdicts |= dict.fromkeys(CHECK_CALL.findall(cell["source"]), NOT_CHECKED)
     for exercise in sheet.verdicts:
-        if reports := reports_on(exercise, cells):
-            sheet.verdicts[exercise] = max(reports).verdict
+        latest = latest_verdicts(exercise, cells)
+        if len(latest) == 1:
+            sheet.verdicts[exercise] = latest.pop()
+        elif len(latest) > 1:
+            sheet.unclear.append(exercise)
     for cell in cells:
         if role(cell, "solution") and role(cell, "grade"):
             sheet.written.append(cell["source"].strip() not in ("", *TEXT_STUB))
     return sheet
 
 
-def reports_on(exercise: str, cells: list[Json]) -> list[Report]:
-    """The saved verdicts on an exercise: from its check, the sheet's last cell, or any other cell."""
+def latest_verdicts(exercise: str, cells: list[Json]) -> set[str]:
+    """The saved verdicts that may be the latest: from its check, the sheet's last cell, or any other cell."""
     definition = re.compile(rf"(?m)^(def|class) {exercise}\b")
     call = re.compile(rf"""\bprogress\(|\bcheck\(\s*["']{exercise}["'],\s*{exercise}\s*\)""")
     answer_number = max((run_number(cell) for cell in cells if definition.search(cell["source"])), default=0)
-    reports = []
+    verdicts_by_rank: dict[Rank, set[str]] = {}
     for cell in cells:
         if word := dict(VERDICT.findall(printed(cell))).get(exercise):
             verdict = {"right": RIGHT, "not attempted": NOT_CHECKED}.get(word, WRONG)
-            report = Report(
+            rank = Rank(
                 is_about_the_answer=role(cell, "grade") or bool(call.search(cell["source"])),
                 time=cell["metadata"].get("execution", {}).get("iopub.execute_input", ""),
                 ran_after_the_answer=run_number(cell) >= answer_number,
-                is_right=verdict == RIGHT,
-                verdict=verdict,
             )
-            reports.append(report)
-    return reports
+            verdicts_by_rank.setdefault(rank, set()).add(verdict)
+    if not verdicts_by_rank:
+        return set()
+    return verdicts_by_rank[max(verdicts_by_rank)]
 
 
 def run_number(cell: Json) -> int:

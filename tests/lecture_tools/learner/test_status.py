@@ -82,8 +82,9 @@ def test_the_verdicts_are_counted_and_the_first_open_exercise_is_named(folder, c
     [  # Each cell's run is the answer that it saw, its number, and its minute if that was recorded.
         (7, (wrong, 5, None), (right, 8, None), "right"),
         (7, (wrong, 8, None), (right, 5, None), "wrong"),
-        (3, (right, 4, None), (wrong, 20, None), "right"),  # corrected after a restart
-        (3, (wrong, 30, None), (right, 8, None), "right"),
+        (3, (right, 4, None), (wrong, 20, None), "unclear"),  # corrected after a restart, or broken later
+        (3, (wrong, 4, None), (right, 20, None), "unclear"),  # broken after a restart, or corrected later
+        (3, (right, 4, None), (right, 20, None), "right"),
         (3, (wrong, 4, 59), (right, 20, 10), "wrong"),  # broken after a restart
         (3, (right, 30, 10), (wrong, 8, 59), "wrong"),
         (3, (wrong, 4, 59), (right, 20, None), "wrong"),
@@ -106,7 +107,11 @@ def test_the_later_of_a_check_and_the_last_cell_counts(
                 by_id[id].metadata.execution = {"iopub.execute_input": f"2030-01-01T10:{minute}:00.000000Z"}
 
     edit(folder, work)
-    assert shown(folder, capsys)[0][:3] == {"right": ["1", "0", "3"], "wrong": ["0", "1", "3"]}[expected]
+    counts = {"right": ["1", "0", "3"], "wrong": ["0", "1", "3"], "unclear": ["0", "0", "4"]}
+    row, advice = shown(folder, capsys)
+    assert row[:3] == counts[expected] and SHEET in advice
+    main(["status", str(folder)])
+    assert ("different verdicts on k_nearest" in capsys.readouterr().out) == (expected == "unclear")
 
 
 def test_after_a_finished_sheet_comes_the_next_lesson(folder, capsys):
