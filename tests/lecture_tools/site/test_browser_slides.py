@@ -128,7 +128,7 @@ def test_the_handout_has_every_written_answer_once(decks, lesson):
     assert len(deck.select(".frame .answer")) == written
 
 
-def test_the_handout_repeats_the_whole_question(decks, page):
+def test_the_handout_repeats_the_whole_question_in_one_box(decks, page):
     def text(source, kind, *tags):
         return new_markdown_cell(source, metadata={"slideshow": {"slide_type": kind}, "tags": list(tags)})
 
@@ -143,6 +143,9 @@ def test_the_handout_repeats_the_whole_question(decks, page):
     expect(page.locator(".handout-page .content")).to_have_text(
         "Predict. Here are two: a ring islands Which is harder? What happened The ring.", use_inner_text=True
     )
+    parts = page.locator(".handout-page .cell > :is(p, ul)")
+    colors = parts.evaluate_all("parts => parts.map(part => getComputedStyle(part).backgroundColor)")
+    assert len(colors) == 3 and len(set(colors)) == 1
 
 
 @pytest.mark.parametrize("query", ["", "?print-pdf"])
