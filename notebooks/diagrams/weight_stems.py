@@ -16,12 +16,18 @@ def weight_stems(w: np.ndarray, real: int, *, reach: float, title: str) -> Pictu
         ("column of noise", kept[kept >= real], PURPLE, "o"),
     ]
 
+    # The real columns get the left 30% of the axis, so that a reader can count their stems.
+    places = np.concatenate([np.linspace(0.03, 0.27, real), np.linspace(0.33, 0.98, len(w) - real)])
+
     def draw(ax: Axes) -> None:
         ax.axhline(0, color=MUTED, lw=1)
+        ax.axvspan(0, 0.3, color=RED, alpha=0.06, lw=0)
         for _, columns, color, marker in groups:
-            ax.vlines(columns + 1, 0, w[columns], color=color, lw=1)
-            ax.plot(columns + 1, w[columns], marker, color=color, markersize=3.5)
-        ax.set(xlabel="column", ylabel="weight", xlim=(-4, len(w) + 4), ylim=(-reach, reach))
+            ax.vlines(places[columns], 0, w[columns], color=color, lw=1)
+            ax.plot(places[columns], w[columns], marker, color=color, markersize=3.5)
+        ax.set(xlabel="column", ylabel="weight", xlim=(0, 1), ylim=(-reach, reach))
+        ax.set_xticks([0.15, 0.65], [f"1 to {real}", f"{real + 1} to {len(w)}"])
+        ax.tick_params(axis="x", length=0)
 
     legend = [key(name, color=color, marker=marker, ls="") for name, _, color, marker in groups]
     description = (

@@ -177,10 +177,13 @@ CLAIMS = {
     "would only shift the line a little": a_central_outlier_hardly_turns_the_line,
     "it falls to less than half": lambda of_depth: 0 < [*of_depth.values()][3] < [*of_depth.values()][2] / 2,
     "males are heavier, and have deeper bills": lambda is_male, mass, depth: all(
-        values[is_male].mean() > values[~is_male].mean() for values in (mass, depth)
+        values[is_male == 1].mean() > values[is_male == 0].mean() for values in (mass, depth)
     ),
     "Degrees 3 to 5 are almost equally good": lambda by_degree: np.ptp(by_degree["validation"][2:5]) < 0.02,
-    "Without a penalty the matrix is singular": lambda upper: not np.ptp(upper, axis=0).all(),
+    "Four of those are black in every image": lambda upper: np.sum(upper.max(axis=0) == 0) == 4,
+    "leaves out eight penguins whose sex was not recorded": lambda birds, complete: (
+        birds["sex"].isna().sum() == np.sum(~complete) == 8
+    ),
     "wins only below the row": lambda classifiers, dots_new, row_W: (
         row_W[1, 1] < 0 and dots_new[classifiers["least squares"](dots_new) == 1, 1].max() < 0
     ),
@@ -198,7 +201,7 @@ CLAIMS = {
         np.diff(by_degree["training"]) <= 0
     ).all(),
     "The validation error stays above 0.25": lambda by_degree: min(by_degree["validation"]) > 0.25,
-    "weights of more than 1,000": lambda least_squares, powers, x, y: (
+    "a weight of more than 1,000": lambda least_squares, powers, x, y: (
         abs(least_squares(powers(x, 11), y)[0]).max() > 1_000
     ),
     "shrinks to $6/(2 + 1) = 2$": lambda ridge: np.allclose(ridge(THREE_X, THREE_Y, 1)[0], 2),

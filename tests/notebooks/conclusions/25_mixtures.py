@@ -1,7 +1,10 @@
+from itertools import combinations
+
 import numpy as np
 from scipy.special import logsumexp, softmax
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics.cluster import contingency_matrix
 
 T_SHIRT, TROUSER, PULLOVER, DRESS, COAT, SANDAL, SHIRT, SNEAKER, BAG, BOOT = range(10)
 ADELIE, CHINSTRAP, GENTOO = range(3)
@@ -29,6 +32,17 @@ def two_centers_share_the_lower_group(ten_runs, costs, nearest, penguins, specie
     upper = np.bincount(clusters[species != GENTOO], minlength=3)
     lower = np.bincount(clusters[species == GENTOO], minlength=3)
     return upper.max() > 0.97 * upper.sum() and np.delete(lower, upper.argmax()).min() > 40
+
+
+def equal_costs_hide_a_few_penguins(ten_runs, costs, nearest, penguins):
+    moved = []
+    for first, second in combinations(range(10), 2):
+        if costs[first] == costs[second]:
+            pairs = contingency_matrix(
+                nearest(penguins, ten_runs[first]), nearest(penguins, ten_runs[second])
+            )
+            moved.append(len(penguins) - pairs.max(axis=1).sum())
+    return 0 < max(moved) < 10
 
 
 def the_step_by_hand(e_step, four, before, after):
@@ -153,6 +167,7 @@ CLAIMS = {
         np.array_equal(k_means(penguins, centers, 1), centers) for centers in ten_runs
     ),
     "two centers share the lower group": two_centers_share_the_lower_group,
+    "can still differ in a few penguins": equal_costs_hide_a_few_penguins,
     "Component 1 gets the new weight": the_step_by_hand,
     "Component 2 becomes wide": lambda after: flat(after)[1, 2] > 3,
     "many penguins have mixed colors": mixed_colors_become_rare,
