@@ -158,8 +158,12 @@ def densities(
     labels: tuple[str, str],
     names: Sequence[str] | None = None,
     decisions: Any = None,
+    mark: float | None = None,
 ) -> Picture:
-    """A curve per class (the columns of `heights`). Given a decision for each x, the errors are shaded."""
+    """A curve per class (the columns of `heights`). Given a decision for each x, the errors are shaded.
+
+    `mark` is a vertical line.
+    """
     columns = np.asarray(heights).T
     legend = [
         key(class_name(c, names), color=class_color(c), ls="--" if c % 2 else "-")
@@ -183,6 +187,8 @@ def densities(
                 ax.fill_between(x, height, where=decisions != c, color=WRONG, alpha=0.35, lw=0)
         for border in [] if decisions is None else borders:
             ax.axvline(border, color=INK, lw=1)
+        if mark is not None:
+            ax.axvline(mark, color=INK, lw=1)
         ax.set(xlabel=labels[0], ylabel=labels[1], xlim=(x[0], x[-1]), ylim=(0, None))
 
     return Picture(Panel(title, description, draw, SIZE, MARGINS, legend, elastic=True))

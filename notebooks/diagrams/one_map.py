@@ -35,8 +35,8 @@ def one_map(*, mixtures: bool = False) -> Picture:
         ax.plot([4.5, 4.5, np.nan, 8.9, 8.9], [0.95, 3.95, np.nan, 2.45, 3.95], color=RED, lw=5)
         ax.text(2.7, 0.2, "← more prototypes per class", color=PURPLE, weight="bold", ha="center")
         ax.text(6.7, 4.5, "higher order of dependency →", color=GREEN, weight="bold", ha="center")
-        for x, y in (4.65, 3.2), (4.65, 1.7):
-            ax.text(x, y, "↑ classes share less", color=RED, weight="bold", va="center")
+        ax.text(4.65, 3.2, "↑ classes share less", color=RED, weight="bold", va="center")
+        ax.text(4.65, 1.7, "↑ features share less", color=RED, weight="bold", va="center")
         for x, y, name, remark in stops:
             _box(ax, x, y, name, remark, "-")
 

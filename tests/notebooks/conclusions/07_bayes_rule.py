@@ -3,7 +3,7 @@ import numpy as np
 CLAIMS = {
     "still more probably good than faulty": lambda joint: joint[0] > joint[1],
     "of the 140 motors that rattle, 45 are faulty": lambda counts: counts[1].tolist() == [95, 45],
-    "moves the crossing point to the right": lambda crossing: crossing > 1.2,
+    "moves the crossing point to the right, from 1 to 1.55": lambda crossing: abs(crossing - 1.55) < 0.011,
     "The best one lies where the two joint curves cross": lambda best_threshold, crossing: (
         abs(best_threshold - crossing) < 0.011
     ),

@@ -28,7 +28,7 @@ CLAIMS = {
     "by two or three points": lambda with_few, by_ridge: all(
         0.015 < np.ptp(scores) < 0.035 for scores in (with_few, list(by_ridge.values()))
     ),
-    "eight times the data does worse": lambda with_few, by_ridge: np.less(
+    "With each ridge, the larger set does worse": lambda with_few, by_ridge: np.less(
         list(by_ridge.values()), with_few
     ).all(),
     "The trained linear classifier wins, by about two points": lambda scores: (

@@ -115,6 +115,10 @@ CLAIMS = {
         and penalized[0.1] < penalized[0] - 0.03
     ),
     "A mild one changes little here": lambda penalized: abs(penalized[0] - penalized[0.001]) < 0.01,
+    "Its weights are also several times smaller": lambda trained: (
+        np.linalg.norm(trained[0][0]) > 3 * np.linalg.norm(trained[0.1][0])
+    ),
+    "Here the best penalty is 0": lambda best_penalty: best_penalty == 0,
     "The training loss falls by about a quarter": lambda by_length: (
         0.7 < by_length["5,000 steps"][0] / by_length["1,000 steps"][0] < 0.8
     ),

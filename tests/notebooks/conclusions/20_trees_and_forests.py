@@ -69,6 +69,17 @@ def more_stumps_do_not_help(boost, boosted_scores, quarters, quarters_y, new_qua
     return np.isclose(corners[0] - corners[1], corners[2] - corners[3]) and right < 0.6
 
 
+def features_asked(tree):
+    if not isinstance(tree, dict):
+        return []
+    return [tree["feature"], *features_asked(tree["left"]), *features_asked(tree["right"])]
+
+
+def share_of_questions(forest, features):
+    asked = [feature for tree in forest for feature in features_asked(tree)]
+    return np.isin(asked, features).mean()
+
+
 CLAIMS = {
     "Here are eight penguins": lambda flippers, species, birds, kinds: all(
         length in birds[kinds == c, 2] for length, c in zip(flippers, species)
@@ -138,6 +149,10 @@ CLAIMS = {
     ),
     "Only shuffling all three together shows": lambda lost_now: (
         sorted(lost_now.values())[-2] < 5 and lost_now["all three together"] > 25
+    ),
+    "more of its questions ask about it": lambda forest, wider_forest, lost, lost_now: (
+        share_of_questions(wider_forest, [0, 4, 5]) > share_of_questions(forest, [0]) + 0.1
+        and lost_now["all three together"] > lost["bill length"] + 5
     ),
     "most of them ask nearly the same question": stumps_ask_alike,
     "starts from very small trees and lowers the bias": lambda by_round: (

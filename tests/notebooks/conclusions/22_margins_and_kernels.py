@@ -172,7 +172,11 @@ CLAIMS = {
     "the islands disappear": lambda on_islands, new_isles: (
         share_of_land(on_islands, new_isles, 0.5, 0.1) == 0
     ),
-    "a wider kernel needs a weaker penalty": lambda on_islands: (
+    "a very narrow or a very wide kernel": lambda on_islands: (
+        min(on_islands(0.5, 0.01)[3], on_islands(0.1, 0.001)[3]) > on_islands(0.1, 0.01)[3] + 0.05
+    ),
+    "which here are about half of all": lambda alpha: 0.4 < np.mean(alpha > 0) < 0.6,
+    "very wide kernel needs a weaker penalty": lambda on_islands: (
         min(on_islands(0.5, 0.01)[3], on_islands(1, 0.001)[3]) > on_islands(1, 0.01)[3] + 0.1
     ),
     "nearly every example needs a weight of its own": lambda narrow_alpha, narrow_trained: (
