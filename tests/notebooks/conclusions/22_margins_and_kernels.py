@@ -204,7 +204,7 @@ CLAIMS = {
         )
         < 10
     ),
-    "The images in the top row have the smallest leads and the largest weights": lambda alpha, smallest: (
+    "They have the smallest leads and the largest weights": lambda alpha, smallest: (
         alpha[smallest] > 0.95 * alpha.max()
     ).all(),
     "most of them look like the other class": lambda leads, smallest: np.mean(leads[smallest] < 0) > 0.5,
