@@ -72,7 +72,13 @@ def test_nearest_mean(full):
 
 
 @pytest.mark.parametrize(
-    "order, shared, expected", [(0, False, 282), (1, False, 338), ("full", False, 446), ("full", True, 410)]
+    "order, shared, expected",
+    [
+        (0, False, 282),
+        (1, False, 338),
+        pytest.param("full", False, 446, marks=pytest.mark.slow),
+        pytest.param("full", True, 410, marks=pytest.mark.slow),
+    ],
 )
 def test_gaussians(full, order, shared, expected):
     assert abs(correct(GaussianBayes(order, shared=shared, ridge=0.01 * 255**2), full) - expected) <= 2

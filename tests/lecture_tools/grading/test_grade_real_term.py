@@ -137,7 +137,13 @@ def marks_and_comments(root):
 
 @pytest.mark.history
 @pytest.mark.sandbox
-@pytest.mark.parametrize("commit", released.RELEASES)
+@pytest.mark.parametrize(
+    "commit",
+    [
+        released.FIRST,  # It passes through every migration, so the quick run has only this one.
+        *[pytest.param(commit, marks=pytest.mark.slow) for commit in released.RELEASES[1:]],
+    ],
+)
 def test_a_released_versions_folder_and_sheets_keep_every_mark(tmp_path, capsys, commit):
     release, out = released.unpack(tmp_path / "release", commit), tmp_path / "out"
     notebooks = release / "notebooks"

@@ -33,6 +33,7 @@ def follow_the_advice(page):
     drag(page, page.locator(".lecture-slider:not(.jupyter-widgets-disconnected)").first)
 
 
+@pytest.mark.slow
 def test_a_slider_after_a_restart_and_after_save_quit_and_reopen(learner):
     with learner.working() as address:
         page = learner.visit(address)
