@@ -101,6 +101,14 @@ def unweighted_numerator(X: Array, y: Array, u: Array) -> float:
     return float(np.var([group.mean() for group in groups]) / within)
 
 
+def unweighted_denominator(X: Array, y: Array, u: Array, *, ddof: int) -> float:
+    """The scatter between the classes, divided by the plain sum of the classes' variances."""
+    z = floats(X) @ u
+    groups = [z[y == c] for c in np.unique(y)]
+    between = sum(len(group) * (group.mean() - z.mean()) ** 2 for group in groups)
+    return float(between / sum(group.var(ddof=ddof) for group in groups))
+
+
 def with_sums(X: Array, y: Array, u: Array, *, between: str, within: str) -> float:
     """The criterion as many books give it, with sums that are not weighted by the classes' sizes."""
     z = floats(X) @ u
@@ -168,6 +176,14 @@ UNWEIGHTED = (
 NOT_UNIT = "you do not scale the direction, so its length is not 1."
 ONCE_FOR_EACH_CLASS = (
     "in your numerator, each class mean counts once. It should count once for each example of its class."
+)
+EACH_VARIANCE_ONCE = (
+    "in your denominator, each class's variance counts once. It should count once for each example of its "
+    "class."
+)
+ONE_LESS = (
+    "Also, each of these variances divides by the size of its class minus 1, as np.cov does by default. It "
+    "should divide by the size of the class."
 )
 GAP_OF_TWO = (
     "your numerator is the squared gap between two class means, as in the formula of some books. Here, each "
@@ -275,6 +291,8 @@ EXERCISES = [
             (ONCE_FOR_EACH_CLASS, partial(with_sums, between="each class once", within="squares")),
             (ONCE_FOR_EACH_CLASS, partial(with_sums, between="each class once", within="variances")),
             (ONCE_FOR_EACH_CLASS, partial(with_sums, between="mean over the classes", within="squares")),
+            (EACH_VARIANCE_ONCE, partial(unweighted_denominator, ddof=0)),
+            (f"{EACH_VARIANCE_ONCE} {ONE_LESS}", partial(unweighted_denominator, ddof=1)),
             (GAP_OF_TWO, partial(with_sums, between="gap", within="squares")),
             (GAP_OF_TWO, partial(with_sums, between="gap", within="variances")),
         ],
