@@ -182,10 +182,17 @@ def test_the_classic_mistakes_are_planted():
 
 
 @every_exercise
-def test_a_constant_fails(name, feedback):
+def test_always_returning_the_worked_examples_result_fails(name, feedback):
     exercise = EXERCISES[name]
     example = exercise.reference(*exercise.visible_cases()[0].inputs.values())
-    for constant in example, 0, True, "bag", [], {}, np.nan:
+    assert_fails(feedback, name, as_answer(exercise, lambda *inputs: example))
+
+
+@pytest.mark.slow
+@every_exercise
+def test_a_constant_fails(name, feedback):
+    exercise = EXERCISES[name]
+    for constant in 0, True, "bag", [], {}, np.nan:
         assert_fails(feedback, name, as_answer(exercise, lambda *inputs, constant=constant: constant))
 
 

@@ -180,6 +180,7 @@ def test_a_released_versions_folder_and_sheets_keep_every_mark(tmp_path, capsys,
 
 
 @pytest.mark.history
+@pytest.mark.slow
 def test_a_term_goes_on_where_the_second_release_left_it(tmp_path):
     release = released.unpack(tmp_path / "release", released.SECOND)
     source = save(quiz(), tmp_path / "private/quiz.ipynb").parent

@@ -146,6 +146,7 @@ def test_no_lesson_has_a_slide_type_that_the_live_deck_loses():
     assert not lost, "jupyterlab-deck 0.2 loses such cells: use 'slide' for 'subslide', and no type for '-'"
 
 
+@pytest.mark.slow
 def test_the_right_arrow_walks_a_live_deck_that_fits_the_screen(lesson, learner):
     cells = nbformat.read(learner.course / LESSON, 4).cells
     kinds = [cell.metadata.get("slideshow", {}).get("slide_type") for cell in cells]

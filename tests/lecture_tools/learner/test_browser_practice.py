@@ -59,6 +59,7 @@ def test_a_learner_marks_a_sketch(learner):
         expect(problem.locator(".verdict")).to_have_text("Your answer earns 1 of 4 points.")
 
 
+@pytest.mark.slow
 def test_practice_on_two_days(learner):
     with learner.working():
         page = learner.open("practice.ipynb")

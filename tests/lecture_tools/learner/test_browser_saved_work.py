@@ -36,6 +36,7 @@ def editor(page, position):
     return page.locator(".jp-CodeCell .cm-content").nth(position)
 
 
+@pytest.mark.slow
 def test_a_start_brings_back_the_corrections_that_an_old_tab_has_overwritten(tmp_path, window):
     learner = Learner(tmp_path, window, tmp_path / "originals")
     with socket.create_server(("127.0.0.1", 0)) as free:  # The old tab must find the next server there.
@@ -80,6 +81,7 @@ def run(page, *positions):
         expect(prompt).not_to_contain_text("*")
 
 
+@pytest.mark.slow
 def test_status_follows_the_latest_verdict_also_after_a_restart(tmp_path, window):
     learner = Learner(tmp_path, window)
     answer, check, last_cell = range(3)

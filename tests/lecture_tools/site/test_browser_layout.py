@@ -82,6 +82,7 @@ def is_drawn(picture):
 
 
 @pytest.mark.parametrize("size", [{"width": 375, "height": 667}, {"width": 667, "height": 375}])
+@pytest.mark.slow
 def test_on_a_phone_a_slider_and_its_whole_picture_are_in_sight_together(site, phone, size):
     phone.set_viewport_size(size)
     open_page(phone, site / "00_layout.html")

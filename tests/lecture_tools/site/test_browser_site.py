@@ -234,6 +234,7 @@ def test_search_finds_terms_and_names_and_shows_no_markup(site, page):
         ("kmeans", "k-means", "17"),
     ],
 )
+@pytest.mark.slow
 def test_another_spelling_finds_what_ours_does(site, page, typed, ours, lesson):
     expected = search(page, site, ours)
     found = search(page, site, typed)
