@@ -114,7 +114,7 @@ CLAIMS = {
         roughness(trained[0.1][0]) < 0.7 * roughness(trained[0.001][0])
         and penalized[0.1] < penalized[0] - 0.03
     ),
-    "A mild one changes little here": lambda penalized: abs(penalized[0] - penalized[0.001]) < 0.01,
+    "A mild penalty changes little here": lambda penalized: abs(penalized[0] - penalized[0.001]) < 0.01,
     "Its weights are also several times smaller": lambda trained: (
         np.linalg.norm(trained[0][0]) > 3 * np.linalg.norm(trained[0.1][0])
     ),
