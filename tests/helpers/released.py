@@ -7,8 +7,8 @@ import sys
 import zipfile
 from pathlib import Path
 
-FIRST, SECOND, THIRD = "6daa305", "c45251f", "f180f4a"
-RELEASES = [FIRST, SECOND, THIRD]
+FIRST, SECOND, THIRD, FOURTH = "6daa305", "c45251f", "f180f4a", "6596884"
+RELEASES = [FIRST, SECOND, THIRD, FOURTH]
 
 
 def unpack(folder, commit=FIRST):

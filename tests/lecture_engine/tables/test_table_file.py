@@ -513,7 +513,7 @@ def test_a_new_number_that_may_have_a_mark_for_thousands(text, value):
 
 
 @pytest.mark.history
-@pytest.mark.parametrize("commit", [released.SECOND, released.THIRD])
+@pytest.mark.parametrize("commit", released.RELEASES[1:])
 def test_a_table_that_a_release_pickled(saved, tmp_path, commit):
     path, pickled = saved(COMMAS.replace("NA", "-")), tmp_path / "table.pickle"
     code = (

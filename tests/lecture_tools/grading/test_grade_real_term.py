@@ -172,9 +172,11 @@ def test_a_released_versions_folder_and_sheets_keep_every_mark(tmp_path, capsys,
         assert main(["grade", str(tmp_path / week), "--out", str(out)]) == 0
         assert marks_and_comments(tmp_path) == expected
     assert {row["sandbox"] for row in table(tmp_path) if row["score"]} == {"yes"}
-    assert capsys.readouterr().out.count("Trying the tests") == 2
+    # Work that was graded outside the sandbox is run again at once. Other work waits for --sheet.
+    had_sandbox = commit not in (released.FIRST, released.SECOND, released.THIRD)
+    assert capsys.readouterr().out.count("Trying the tests") == (0 if had_sandbox else 2)
     assert main(["grade", str(tmp_path / "week1"), "--out", str(out), "--sheet", "02"]) == 0
-    assert "Trying the tests" not in capsys.readouterr().out
+    assert capsys.readouterr().out.count("Trying the tests") == (1 if had_sandbox else 0)
     assert marks_and_comments(tmp_path) == expected and scores(tmp_path)["roebob_12", TWO] == "3.5"
     assert "Sehr schön." in page(tmp_path, "müllerzoë_11")
 
